@@ -1,0 +1,34 @@
+"""Data contracts that execute."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from lastro.messages import LastroError
+
+if TYPE_CHECKING:
+    from lastro.linting import lint
+    from lastro.refine import run
+    from lastro.results.lint import LintResult
+    from lastro.results.run import RunResult
+
+__all__ = ["LastroError", "LintResult", "RunResult", "lint", "run"]
+
+# Imported on first use, so that a command loads no engine that it does not need.
+_HOMES = {
+    "lint": "lastro.linting",
+    "run": "lastro.refine",
+    "LintResult": "lastro.results.lint",
+    "RunResult": "lastro.results.run",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("lastro")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lastro' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,42 @@
+"""Options that several commands share."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FORMAT = "lastro.format"
+PATH = click.Path(path_type=Path)  # a missing file gets the library's message, in the format asked for
+
+_BYTES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12, "ki": 2**10, "mi": 2**20, "gi": 2**30, "ti": 2**40}
+
+
+def format_option(*more: str) -> Callable[[F], F]:
+    def remember(ctx: click.Context, _: click.Parameter, value: str) -> str:
+        ctx.meta[FORMAT] = value
+        return value
+
+    choices = click.Choice(["text", "json", *more])
+    return click.option("--format", "output_format", type=choices, default="text", callback=remember, help="Of stdout.")
+
+
+def _size(ctx: click.Context, _: click.Parameter, value: str | None) -> int | None:
+    if value is None:
+        return None
+    match = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) *([kmgt]i?|)b?", value.lower())
+    if match is None:
+        raise click.BadParameter("write a size such as 2GB or 800MB.")
+    return int(float(match[1]) * _BYTES[match[2]])
+
+
+lake_option = click.option(
+    "--lake", type=PATH, envvar="LASTRO_LAKE", default="lake", show_default=True, show_envvar=True, metavar="DIR",
+    help="The folder that holds Bronze, Silver and the rejects.",
+)  # fmt: skip
+memory_option = click.option(
+    "--memory-limit", callback=_size, metavar="SIZE", help="Spill to disk to stay within this, such as 2GB."
+)

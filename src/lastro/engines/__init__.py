@@ -1,0 +1,1 @@
+"""The databases that run the rules. Each module holds only what differs in its engine."""

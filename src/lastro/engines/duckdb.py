@@ -1,0 +1,185 @@
+"""The embedded engine."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+import pyarrow as pa
+from sqlglot import exp
+from sqlglot.errors import UnsupportedError
+
+from lastro.contract.types import DataType
+from lastro.engines import duckdb_sql
+from lastro.engines.base import EngineError, Row
+from lastro.messages import LastroError, Message
+from lastro.rules import sql
+
+MIN_MEMORY = 300_000_000
+_ENGINE_SHARE = 0.6  # of the process: Arrow's buffers and numpy's arrays lie outside DuckDB's own limit
+_MEMORY_PER_THREAD = 125_000_000
+_DEFAULT_MEMORY = 600_000_000
+
+
+class DuckDB:
+    def __init__(self, *, memory_limit: int | None = None, scratch: Path | None = None, columns: int = 0) -> None:
+        """`memory_limit` is for the whole process, in bytes. Work beyond it spills under `scratch`."""
+        if memory_limit is not None and memory_limit < MIN_MEMORY:
+            raise LastroError(Message("engine.memory_too_small", least=MIN_MEMORY // 10**6))
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        default = max(_DEFAULT_MEMORY, min(cores, 8) * max(_MEMORY_PER_THREAD, columns * 2_000_000))
+        memory = int(memory_limit * _ENGINE_SHARE) if memory_limit else default
+        self._spill = Path(tempfile.mkdtemp(prefix="lastro-spill-", dir=scratch))
+        self._connection = duckdb.connect(
+            config={
+                "memory_limit": f"{memory}B",
+                "threads": max(1, min(cores, memory // _MEMORY_PER_THREAD)),
+                "temp_directory": str(self._spill),
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+            }
+        )
+        # Without IEEE operations, a division by zero is an error and not an infinity.
+        self._connection.execute(
+            "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET ieee_floating_point_ops = false; "
+            "SET enable_progress_bar = false; SET python_enable_replacements = false"
+        )
+        self._macros: set[str] = set()
+        self._stream_failure: BaseException | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._connection.close()
+        shutil.rmtree(self._spill, ignore_errors=True)
+
+    def render(self, tree: exp.Expr, *, pretty: bool = False) -> str:
+        return duckdb_sql.render(tree, pretty=pretty)
+
+    def describe(self, query: exp.Query) -> list[tuple[str, DataType]]:
+        with self._errors():
+            relation = self._connection.sql(self._prepared(query))
+            return list(zip(relation.columns, map(duckdb_sql.data_type, relation.types), strict=True))
+
+    def execute(self, statement: exp.Expr, *parameters: object) -> None:
+        with self._errors():
+            self._connection.execute(self._prepared(statement), parameters)
+
+    def fetch(self, query: exp.Query) -> list[Row]:
+        return rows_of(self.fetch_arrow(query))
+
+    def fetch_arrow(self, query: exp.Query) -> pa.Table:
+        with self._errors():
+            return self._connection.sql(self._prepared(query)).to_arrow_table()
+
+    def stream(self, query: exp.Query, rows: int = 100_000) -> Iterator[pa.RecordBatch]:
+        """The result in order, a batch at a time. No other statement may run until it ends."""
+        with self._errors():
+            yield from self._connection.sql(self._prepared(query)).to_arrow_reader(rows)
+
+    def select_as_written(self, text: str) -> pa.RecordBatchReader:
+        """Run a person's own SQL, if it is one SELECT. Call `confine` first."""
+        with self._errors():
+            statements = self._connection.extract_statements(text)
+            if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
+                raise LastroError(Message("engine.one_select"))
+            reader = self._connection.sql(statements[0]).to_arrow_reader(10_000)
+        return pa.RecordBatchReader.from_batches(reader.schema, self._guarded(reader))
+
+    def write_parquet(self, query: exp.Query, path: Path, *, group_rows: int = 122_880) -> dict[str, Any]:
+        """Returns DuckDB's statistics of the file, with its rows as `count`."""
+        options = f"FORMAT parquet, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE {group_rows:d}, RETURN_STATS"
+        with self._errors():
+            result = self._connection.execute(
+                f"COPY ({self._prepared(query)}) TO ? ({options})", [str(path.absolute())]
+            )
+            return dict(zip((entry[0] for entry in result.description), result.fetchall()[0], strict=True))
+
+    def create_view(self, name: exp.Table, query: exp.Query) -> None:
+        if name.db:
+            self.execute(exp.Create(this=exp.Table(db=sql.name(name.db)), kind="SCHEMA", exists=True))
+        self.execute(exp.Create(this=name, kind="VIEW", expression=query.copy(), replace=True))
+
+    def register(self, name: str, table: pa.Table) -> None:
+        self._connection.register(name, table)
+
+    def register_stream(self, name: str, schema: pa.Schema, batches: Callable[[], Iterable[pa.RecordBatch]]) -> None:
+        """A table that calls `batches` each time it is scanned, and holds only a few of them at once."""
+        self._connection.register(name, _Stream(schema, lambda: self._watched(batches)))
+
+    def set_bits(self, name: str, packed: bytes) -> exp.Expr:
+        """A bit string for `get_bit`. As a filter it keeps the rows' order, which a join does not."""
+        self._connection.execute(f"SET VARIABLE {self.render(sql.name(name))} = CAST(? AS BIT)", [packed or b"\0"])
+        return exp.Anonymous(this="getvariable", expressions=[sql.literal(name)])
+
+    def confine(self, files: Iterable[Path]) -> None:
+        """From now on, no statement reaches any other file or changes a setting."""
+        paths = {spelled for file in files for spelled in (str(file.absolute()), duckdb_sql.path_literal(file).name)}
+        self._connection.execute("SET allowed_paths = ?", [sorted(paths)])
+        self._connection.execute("SET enable_external_access = false; SET lock_configuration = true")
+
+    def cancel(self) -> None:
+        self._connection.interrupt()
+
+    def _prepared(self, tree: exp.Expr) -> str:
+        for routine in duckdb_sql.routines_in(tree, self._macros):
+            self._connection.execute(duckdb_sql.macro(routine))
+            self._macros.add(routine.name)
+        return self.render(tree)
+
+    def _watched(self, batches: Callable[[], Iterable[pa.RecordBatch]]) -> Iterator[pa.RecordBatch]:
+        try:
+            yield from batches()
+        except (Exception, KeyboardInterrupt) as error:  # DuckDB keeps only its text
+            self._stream_failure = error
+            raise
+
+    def _guarded(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        with self._errors():
+            yield from batches
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (duckdb.Error, pa.ArrowException, OSError, RuntimeError, UnsupportedError) as error:
+            failure, self._stream_failure = self._stream_failure, None
+            if failure:
+                raise failure from None
+            if isinstance(error, duckdb.InterruptException) or str(error) == "Query interrupted":
+                raise KeyboardInterrupt from None
+            if isinstance(error, duckdb.OutOfMemoryException):
+                raise EngineError(Message("engine.out_of_memory")) from None
+            raise EngineError(Message("engine.failed", cause=_cause(error))) from None
+
+
+def rows_of(table: pa.Table | pa.RecordBatch) -> list[Row]:
+    return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
+
+
+def _cause(error: Exception) -> str:
+    """DuckDB's message without its echo of the statement, which is ours and not the person's."""
+    head = re.split(r"\n\s*(?:LINE \d+:|Candidate functions:)", str(error))[0]
+    return " ".join(re.sub(r"^[A-Za-z ]+ Error: ", "", head).split()).rstrip(".")
+
+
+class _Stream:
+    """Arrow's stream protocol. DuckDB asks for the stream more than once, so each answer must be a fresh one."""
+
+    def __init__(self, schema: pa.Schema, batches: Callable[[], Iterable[pa.RecordBatch]]) -> None:
+        self._schema = schema
+        self._batches = batches
+
+    def __arrow_c_schema__(self) -> object:
+        return self._schema.__arrow_c_schema__()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return pa.RecordBatchReader.from_batches(self._schema, self._batches()).__arrow_c_stream__(requested_schema)

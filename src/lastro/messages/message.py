@@ -1,0 +1,71 @@
+"""A message is an id and its parameters; wording happens last."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from string import Formatter
+from typing import Any, TypeAlias
+
+from lastro.messages.english import CATALOG
+
+Param: TypeAlias = "str | int | Message | Sequence[Param] | None"
+
+
+@dataclass(frozen=True)
+class Location:
+    """A place in a file. Lines count from 1; `None` means the whole file."""
+
+    path: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.path if self.line is None else f"{self.path}:{self.line}"
+
+
+@dataclass(frozen=True, init=False)
+class Message:
+    id: str
+    params: Mapping[str, Param]
+
+    def __init__(self, message_id: str, /, **params: Param) -> None:
+        object.__setattr__(self, "id", message_id)
+        object.__setattr__(self, "params", params)
+
+    def __str__(self) -> str:
+        return _Wording().vformat(CATALOG[self.id], (), self.params)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A message about one place in a file."""
+
+    message: Message
+    location: Location
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.message}"
+
+
+class _Wording(Formatter):
+    """The format specs of a catalog entry.
+
+    `{x:n}` groups thousands, `{x:row|rows}` adds the right noun, `{x:q}` quotes names, and a list is joined by commas.
+    """
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if value is None:
+            return ""
+        if isinstance(value, list | tuple):
+            return ", ".join(self.format_field(item, format_spec) for item in value)
+        if format_spec == "q":
+            return f"`{value}`"
+        if format_spec == "n":
+            return f"{value:,}"
+        if "|" in format_spec:
+            one, many = format_spec.split("|")
+            return f"{value:,} {one if value == 1 else many}"
+        return str(value)

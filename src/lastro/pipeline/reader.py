@@ -1,0 +1,202 @@
+"""Reads a pipeline file. An unknown key or column is an error, with its line and the nearest known one."""
+
+import codecs
+import re
+from decimal import Decimal
+from pathlib import Path
+from typing import cast, get_args
+
+from lastro.contract.document import Node
+from lastro.contract.loading import is_contract, load_contract, read_contract
+from lastro.contract.model import Column, Contract, Table
+from lastro.contract.types import column_type
+from lastro.contract.yaml_loader import load_document
+from lastro.messages import LastroError, Location, Message, did_you_mean
+from lastro.pipeline.cleaning import CLEANERS
+from lastro.pipeline.locales import locale_named
+from lastro.pipeline.spec import ColumnSteps, Dedupe, FileSettings, Limit, Mode, Pipeline, Source
+from lastro.rules.parsing import Mark
+from lastro.rules.parsing.dates import check_format
+
+_KEYS = ("contract", "table", "source", "columns", "checks", "dedupe", "drop", "guard")
+_SOURCE_KEYS = (
+    "path",
+    "mode",
+    "delimiter",
+    "encoding",
+    "header_line",
+    "footer_lines",
+    "sheet",
+    "locale",
+    "null_values",
+)
+_TAB_NAMES = ("tab", "\\t")
+
+
+def load_pipeline(path: Path, table: str | None = None) -> Pipeline:
+    """The pipeline in this file or, given a contract, the one that only parses and checks."""
+    root = load_document(path)
+    if is_pipeline(root) or not is_contract(root):
+        return read_pipeline(root)
+    contract = read_contract(root)
+    chosen = _table(contract, table, contract.location)
+    return Pipeline(path=path, contract=contract, table=chosen, fingerprint=contract.fingerprint)
+
+
+def is_pipeline(root: Node) -> bool:
+    return isinstance(root.value, dict) and "contract" in root.value and not is_contract(root)
+
+
+def read_pipeline(root: Node) -> Pipeline:
+    _refuse_unbuilt(root, "sql", "joins", "outputs")
+    root.allow_only(*_KEYS)
+    path, named = Path(root.location.path), root.need("contract")
+    try:
+        contract = load_contract(path.parent / named.text())
+    except LastroError as error:
+        raise error.at(named.location) from None
+    table = _table(contract, root.text_of("table"), (root.get("table") or root).location)
+    source, dedupe, guard = root.get("source"), root.get("dedupe"), root.get("guard")
+    limits = guard.allow_only("max_invalid", "max_shrink") if guard else Node({}, root.location)
+    return Pipeline(
+        path=path,
+        contract=contract,
+        table=table,
+        fingerprint=contract.fingerprint[:32] + root.fingerprint()[:32],
+        source=_source(source) if source else Source(),
+        columns=_columns(root, table),
+        checks=_conditions(root.get("checks")),
+        dedupe=_dedupe(dedupe) if dedupe else None,
+        drops=_conditions(root.get("drop")),
+        max_invalid=_limit(limits.get("max_invalid")),
+        max_shrink=_limit(limits.get("max_shrink")),
+    )
+
+
+def _refuse_unbuilt(node: Node, *keys: str) -> None:
+    for key in keys:
+        if given := node.get(key):
+            raise LastroError(Message("pipeline.not_supported", key=key), given.location)
+
+
+def _table(contract: Contract, name: str | None, location: Location) -> Table:
+    names = [table.name for table in contract.tables]
+    if not names:
+        raise LastroError(Message("pipeline.no_table"), contract.location)
+    if name is None and len(names) > 1:
+        raise LastroError(Message("pipeline.which_table", names=names), location)
+    table = contract.table(name) if name else contract.tables[0]
+    if table is None:
+        raise LastroError(Message("pipeline.unknown_table", table=name, hint=did_you_mean(name or "", names)), location)
+    if not table.columns:
+        raise LastroError(Message("pipeline.no_columns", table=table.name), table.location)
+    return table
+
+
+def _source(node: Node) -> Source:
+    _refuse_unbuilt(node, "table", "query")
+    node.allow_only(*_SOURCE_KEYS)
+    paths, mode, locale, nulls = (node.get(key) for key in ("path", "mode", "locale", "null_values"))
+    header, footer, sheet = (node.get(key) for key in ("header_line", "footer_lines", "sheet"))
+    return Source(
+        paths=tuple(paths.one_or_many()) if paths else (),
+        mode=cast(Mode, mode.choice(get_args(Mode))) if mode else "append",
+        settings=FileSettings(
+            delimiter=_delimiter(node.get("delimiter")),
+            encoding=_encoding(node.get("encoding")),
+            header_line=header.whole_number(least=1) if header else None,
+            footer_lines=footer.whole_number() if footer else None,
+            sheet=(sheet.whole_number(least=1) if isinstance(sheet.value, int) else sheet.text()) if sheet else None,
+        ),
+        locale=locale_named(locale) if locale else None,
+        null_values=tuple(_as_typed(item) for item in nulls.one_or_many()) if nulls else (),
+    )
+
+
+def _as_typed(node: Node) -> str:
+    """In a list of texts, an unquoted NULL is the word."""
+    return node.written if node.value is None else node.text()
+
+
+def _delimiter(node: Node | None) -> str | None:
+    if node is None:
+        return None
+    text = "\t" if node.text().lower() in _TAB_NAMES else node.text()
+    if len(text) != 1 or not text.isascii() or text in '"\r\n' or text.isalnum():
+        raise node.mistake(Message("yaml.kind.delimiter"))
+    return text
+
+
+def _encoding(node: Node | None) -> str | None:
+    if node is None:
+        return None
+    try:
+        b"".decode(node.text())
+        "".encode(node.text())
+        return codecs.lookup(node.text()).name
+    except (LookupError, ValueError):
+        raise node.mistake(Message("yaml.kind.encoding")) from None
+
+
+def _columns(root: Node, table: Table) -> dict[str, ColumnSteps]:
+    given, steps = root.get("columns"), {}
+    for name, node in (given.entries() if given else {}).items():
+        column = table.column(name)
+        if column is None:
+            hint = did_you_mean(name, (column.name for column in table.columns))
+            raise LastroError(Message("rule.unknown_column", column=name, hint=hint), node.location)
+        if column.name in steps:
+            raise LastroError(Message("pipeline.column_twice", column=column.name), node.location)
+        steps[column.name] = _steps(node, column)
+    return steps
+
+
+def _steps(node: Node, column: Column) -> ColumnSteps:
+    node.allow_only("from", "clean", "map", "default", "decimal_mark", "format", "derive")
+    sources, clean, pairs, mark, formats = (node.get(key) for key in ("from", "clean", "map", "decimal_mark", "format"))
+    data_type = column_type(column)
+    for setting, applies in ((mark, data_type.is_number), (formats, data_type.is_temporal)):
+        if setting and not applies:
+            raise LastroError(Message("rule.wrong_type", option=setting.key, type=data_type.kind), setting.location)
+    for pattern in formats.one_or_many() if formats else ():
+        try:
+            check_format(pattern.text(), data_type.kind)
+        except LastroError as error:
+            raise error.at(pattern.location) from None
+    return ColumnSteps(
+        location=node.location,
+        sources=tuple(name.text() for name in sources.one_or_many()) if sources else (),
+        clean=tuple(step.choice(CLEANERS) for step in clean.one_or_many()) if clean else (),
+        replacements=pairs.entries() if pairs else {},
+        default=node.get("default"),
+        decimal_mark=cast(Mark, mark.choice((",", "."))) if mark else None,
+        formats=tuple(formats.one_or_many()) if formats else (),
+        derive=node.get("derive"),
+    )
+
+
+def _conditions(node: Node | None) -> dict[str, Node]:
+    return dict(node.entries()) if node else {}
+
+
+def _dedupe(node: Node) -> Dedupe:
+    node.allow_only("key", "order_by", "keep", "delete_when")
+    key, order, keep = node.need("key"), node.get("order_by"), node.get("keep")
+    if not key.one_or_many():
+        raise key.mistake(Message("yaml.kind.columns"))
+    return Dedupe(
+        location=node.location,
+        key=tuple(key.one_or_many()),
+        order_by=tuple(order.one_or_many()) if order else (),
+        keep="first" if keep and keep.choice(("first", "last")) == "first" else "last",
+        delete_when=node.get("delete_when"),
+    )
+
+
+def _limit(node: Node | None) -> Limit | None:
+    if node is None:
+        return None
+    match = re.fullmatch(r"([0-9]+)|([0-9]+(?:[.,][0-9]+)?) ?%", node.text().strip())
+    if match is None:
+        raise node.mistake(Message("yaml.kind.limit"))
+    return Limit(Decimal((match[1] or match[2]).replace(",", ".")), percent=match[1] is None)

@@ -1,0 +1,1 @@
+"""From a contract to rules, and from rules to SQL trees. No I/O."""

@@ -1,0 +1,266 @@
+"""Gives every promise of a table its rule. One that cannot run becomes an `UnrunRule`, so none goes missing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from sqlglot import exp
+
+from lastro.contract.model import Column, Contract, Custom, Element, Metric, Prose, Quality, Query, Relationship, Table
+from lastro.contract.types import DataType, column_type, parse_type
+from lastro.messages import LastroError, Location, Message, did_you_mean
+from lastro.rules import constraints, sql
+from lastro.rules.constraints import InapplicableError, Subject, Violation
+from lastro.rules.model import ForeignKeyRule, KeyRule, QueryRule, RowCountRule, RowRule, Rule, UnrunRule
+from lastro.rules.primitives import Primitive, any_item, call
+from lastro.rules.service_levels import service_level_rules
+from lastro.rules.thresholds import NONE_ALLOWED, Threshold
+
+METRIC_ARGUMENTS = {
+    "nullValues": (),
+    "missingValues": ("missingValues",),
+    "invalidValues": ("validValues", "pattern"),
+    "duplicateValues": ("properties",),
+    "rowCount": (),
+}
+
+R = TypeVar("R", bound=Rule)
+
+
+def table_rules(contract: Contract, table: Table, types: Mapping[str, DataType] | None = None) -> list[Rule]:
+    """The rules read each column under its name in the contract. `types` has those that the data really holds."""
+    return with_distinct_ids([*_Compiler(table, types or {}).rules(), *service_level_rules(contract, table)])
+
+
+def with_distinct_ids(rules: Iterable[R]) -> list[R]:
+    seen: Counter[str] = Counter()
+    distinct = []
+    for rule in rules:
+        seen[rule.id] += 1
+        distinct.append(rule if seen[rule.id] == 1 else replace(rule, id=f"{rule.id}.{seen[rule.id]}"))
+    return distinct
+
+
+@dataclass(frozen=True)
+class _Place:
+    """A column, or something inside one."""
+
+    subject: Subject
+    root: str
+    lift: Callable[[exp.Expr], exp.Expr] = lambda condition: condition  # from a condition on it to one on the row
+    repeats: bool = False  # it lies in an array or a map
+    absent: bool = False  # the data has no such field
+
+
+class _Compiler:
+    def __init__(self, table: Table, types: Mapping[str, DataType]) -> None:
+        self._table = table
+        self._places = {
+            column.name: _Place(
+                Subject(sql.column(column.name), types.get(column.name) or column_type(column), column, column.name),
+                column.name,
+            )
+            for column in table.columns
+        }
+
+    def rules(self) -> Iterator[Rule]:
+        for place in self._places.values():
+            yield from self._column_rules(place)
+        if key := self._table.primary_key:
+            common = self._common("primaryKey", None, key[0].constraints["primaryKey"].location)
+            yield self._key_rule(common, [self._places[column.name] for column in key])
+        yield from self._element_rules(self._table, None)
+
+    def _common(self, kind: str, place: _Place | None, location: Location) -> dict[str, Any]:
+        path = place.subject.path if place else None
+        return {
+            "id": ".".join(part for part in (self._table.name, path, kind) if part),
+            "kind": kind,
+            "table": self._table.name,
+            "location": location,
+            "column": path,
+            "needs": (place.root,) if place else (),
+            "tags": (*self._table.tags, *(place.subject.column.tags if place else ())),
+        }
+
+    def _column_rules(self, place: _Place) -> Iterator[Rule]:
+        subject, given = place.subject, dict(place.subject.column.constraints)
+        if key := given.pop("primaryKey", None):
+            given = {"required": key} | given
+        for kind, node in given.items():
+            common = self._common(kind, place, node.location)
+            try:
+                _require_present(place)
+                if kind == "unique":
+                    yield self._key_rule(common, [place])
+                elif violation := constraints.violation_of(kind, node, subject):
+                    yield _row_rule(common, place, violation)
+            except LastroError as error:
+                yield _unrun(common, error)
+        if not place.absent and (violation := _physical_limit(subject)):
+            yield _row_rule(self._common("physicalType", place, subject.column.location), place, violation)
+        yield from self._element_rules(subject.column, place)
+        for inner in _inner_places(place):
+            yield from self._column_rules(inner)
+
+    def _element_rules(self, element: Element, place: _Place | None) -> Iterator[Rule]:
+        for quality in element.quality:
+            measure = quality.measure
+            kind = measure.name if isinstance(measure, Metric) else _KINDS[type(measure)]
+            common = self._common(kind or "library", place, quality.location)
+            common |= {"severity": quality.severity, "tags": common["tags"] + quality.tags}
+            common["id"] = quality.id or quality.name or common["id"]
+            try:
+                yield self._quality_rule(common, quality, place)
+            except LastroError as error:
+                yield _unrun(common, error)
+        for link in element.relationships:
+            common = self._common("foreignKey", place, link.location)
+            try:
+                yield self._foreign_key(common, link, place)
+            except LastroError as error:
+                yield _unrun(common, error)
+
+    def _quality_rule(self, common: dict[str, Any], quality: Quality, place: _Place | None) -> Rule:
+        measure = quality.measure
+        if isinstance(measure, Prose):
+            return UnrunRule(**common, reason=Message("rule.prose"), cause="prose")
+        if isinstance(measure, Custom):
+            return UnrunRule(**common, reason=Message("rule.other_engine", engine=measure.engine), cause="foreign")
+        if isinstance(measure, Query):
+            threshold = Threshold.read(quality.operators)
+            return QueryRule(**common, query=measure.sql, threshold=threshold, description=quality.description)
+        _require_known(measure)
+        threshold = Threshold.read(quality.operators, measure.unit)
+        if measure.name == "rowCount":
+            if threshold.percent:
+                raise LastroError(Message("rule.unknown_unit", unit=measure.unit))
+            return RowCountRule(**common, threshold=threshold)
+        if names := measure.arguments.get("properties"):
+            return self._key_rule(common, [self._place(name.text()) for name in names.one_or_many()], threshold)
+        if place is None:
+            raise LastroError(Message("rule.needs_column", metric=measure.name))
+        _require_present(place)
+        if measure.name == "duplicateValues":
+            return self._key_rule(common, [place], threshold)
+        return _row_rule(common, place, _metric_violation(measure, place.subject), threshold)
+
+    def _place(self, name: str) -> _Place:
+        column = self._table.column(name) or self._table.column(name.removeprefix(self._table.name + "."))
+        if column is None:
+            raise LastroError(Message("rule.unknown_column", column=name, hint=did_you_mean(name, self._places)))
+        return self._places[column.name]
+
+    def _key_rule(self, common: dict[str, Any], places: list[_Place], threshold: Threshold = NONE_ALLOWED) -> Rule:
+        if not places:
+            raise LastroError(Message("rule.needs_column", metric="duplicateValues"))
+        if any(place.repeats for place in places):
+            raise InapplicableError(Message("rule.key_in_array"))
+        paths = [place.subject.path for place in places]
+        common = common | {"needs": tuple(place.root for place in places), "column": None if paths[1:] else paths[0]}
+        key = tuple(place.subject.value for place in places)
+        return KeyRule(**common, key=key, demand=Message("demand.unique", columns=paths), threshold=threshold)
+
+    def _foreign_key(self, common: dict[str, Any], link: Relationship, place: _Place | None) -> Rule:
+        if place and place.subject.path != place.root:
+            raise InapplicableError(Message("rule.nested_reference"))
+        sources = [place] if place else [self._place(self._local_name(source)) for source in link.sources]
+        if not sources or len(sources) != len(link.targets):
+            raise LastroError(Message("rule.uneven_reference", sources=len(sources), targets=len(link.targets)))
+        names = tuple(source.root for source in sources)
+        rule_id = f"{self._table.name}.{'+'.join(names)}.foreignKey"
+        common = common | {"id": rule_id, "needs": names, "column": None if names[1:] else names[0]}
+        return ForeignKeyRule(**common, targets=link.targets)
+
+    def _local_name(self, reference: str) -> str:
+        """`schema/<id>/properties/<id>` names a column by its id."""
+        _, found, column_id = reference.rpartition("/properties/")
+        return next((c.name for c in self._table.columns if found and column_id in (c.id, c.name)), reference)
+
+
+_KINDS: dict[type, str] = {Query: "sql", Prose: "text", Custom: "custom"}
+
+
+def _row_rule(common: dict[str, Any], place: _Place, found: Violation, threshold: Threshold = NONE_ALLOWED) -> Rule:
+    return RowRule(**common, violation=place.lift(found.condition), demand=found.demand, threshold=threshold)
+
+
+def _unrun(common: dict[str, Any], error: LastroError) -> Rule:
+    cause = "foreign" if isinstance(error, InapplicableError) else "broken"
+    return UnrunRule(**common | {"cause": cause}, reason=error.message)
+
+
+def _require_present(place: _Place) -> None:
+    if place.absent:
+        raise InapplicableError(Message("rule.column_absent", column=place.subject.path))
+
+
+def _require_known(metric: Metric) -> None:
+    if not metric.name:
+        raise LastroError(Message("yaml.missing_key", key="metric"))
+    if metric.name not in METRIC_ARGUMENTS:
+        hint = did_you_mean(metric.name, METRIC_ARGUMENTS)
+        raise LastroError(Message("rule.unknown_metric", metric=metric.name, hint=hint))
+    for argument in metric.arguments.keys() - METRIC_ARGUMENTS[metric.name]:
+        hint = did_you_mean(argument, METRIC_ARGUMENTS[metric.name])
+        raise LastroError(Message("rule.unknown_argument", metric=metric.name, argument=argument, hint=hint))
+
+
+def _metric_violation(metric: Metric, subject: Subject) -> Violation:
+    if metric.name == "invalidValues":
+        if not metric.arguments:
+            raise LastroError(Message("rule.needs_valid_values"))
+        kinds = {"validValues": "enum", "pattern": "pattern"}
+        found = [constraints.violation_of(kinds[name], node, subject) for name, node in metric.arguments.items()]
+        parts = [violation for violation in found if violation]
+        demand = Message("demand.both", first=parts[0].demand, second=parts[1].demand) if parts[1:] else parts[0].demand
+        return Violation(sql.any_of(part.condition for part in parts), demand)
+    nulls = constraints.is_missing(subject)
+    markers = metric.arguments.get("missingValues")
+    if markers is None:
+        return nulls
+    condition = sql.any_of([nulls.condition, constraints.is_among(markers.one_or_many(), subject)])
+    demand = Message("demand.not_missing", column=subject.path, values=constraints.listed(markers.one_or_many()))
+    return Violation(condition, demand)
+
+
+def _physical_limit(subject: Subject) -> Violation | None:
+    """`varchar(3)` limits the values, wherever the data's own type does not already."""
+    physical = parse_type(subject.column.physical_type or "")
+    if physical is None or physical.length is None or subject.type.kind != "string":
+        return None
+    return constraints.length_violation(subject, physical.length, at_least=False)
+
+
+def _inner_places(place: _Place) -> Iterator[_Place]:
+    parent = place.subject
+    for child in parent.column.columns:
+        found = parent.type.field(child.stored_name)
+        name, child_type = found or (child.stored_name, column_type(child))
+        yield replace(
+            place,
+            subject=Subject(sql.field(parent.value, name), child_type, child, f"{parent.path}.{child.name}"),
+            # A null object breaks its own `required`, and nothing of its fields.
+            lift=lambda condition: place.lift(sql.all_of([sql.is_set(parent.value), condition])),
+            absent=place.absent or found is None,
+        )
+    if parent.type.kind == "map":
+        yield from _items(place, parent.column.keys, parent.type.key, "{key}", call(Primitive.MAP_KEYS, parent.value))
+        yield from _items(place, parent.column.items, parent.type.item, "{}", call(Primitive.MAP_VALUES, parent.value))
+    else:
+        yield from _items(place, parent.column.items, parent.type.item, "[]", parent.value)
+
+
+def _items(
+    place: _Place, column: Column | None, actual: DataType | None, mark: str, array: exp.Expr
+) -> Iterator[_Place]:
+    if column:
+        path = place.subject.path + mark
+        yield replace(
+            place,
+            subject=Subject(sql.name(path), actual or column_type(column), column, path),
+            lift=lambda condition: place.lift(any_item(path, array, lambda _: condition)),
+            repeats=True,
+            absent=place.absent or actual is None,
+        )

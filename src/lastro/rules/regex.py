@@ -1,0 +1,240 @@
+"""Respells an ECMA-262 pattern so that every engine gives the same verdict.
+
+Engines disagree on `\\d`, `\\s`, `.`, `$` and more, so each is written out as the characters that it stands for.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from lastro.messages import LastroError, Message
+
+Flavor: TypeAlias = Literal["re2", "postgres", "python"]
+Ranges: TypeAlias = tuple[tuple[int, int], ...]
+
+MAX_REPEAT = 1000  # RE2's limit
+_POSTGRES_MAX_REPEAT = 255
+_LAST_CHARACTER = 0x10FFFF
+
+_DIGITS: Ranges = ((0x30, 0x39),)
+_WORD: Ranges = ((0x30, 0x39), (0x41, 0x5A), (0x5F, 0x5F), (0x61, 0x7A))
+_SPACES: Ranges = (
+    (0x09, 0x0D), (0x20, 0x20), (0xA0, 0xA0), (0x1680, 0x1680), (0x2000, 0x200A), (0x2028, 0x2029), (0x202F, 0x202F),
+    (0x205F, 0x205F), (0x3000, 0x3000), (0xFEFF, 0xFEFF),
+)  # fmt: skip
+_LINE_ENDS: Ranges = ((0x0A, 0x0A), (0x0D, 0x0D), (0x2028, 0x2029))
+_SHORTHANDS = {"d": _DIGITS, "w": _WORD, "s": _SPACES}
+_CONTROLS = {"t": 9, "n": 10, "v": 11, "f": 12, "r": 13, "0": 0}
+_POSIX = {
+    "alpha": "A-Za-z", "digit": "0-9", "alnum": "A-Za-z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s",
+    "xdigit": "0-9A-Fa-f", "punct": r"!-/:-@\[-`{-~",
+}  # fmt: skip
+_BOUNDARIES = {"re2": (r"\b", r"\B"), "python": (r"\b", r"\B"), "postgres": (r"\y", r"\Y")}
+_CODE = re.compile(r"x([0-9A-Fa-f]{2})|u([0-9A-Fa-f]{4})|[ux]\{([0-9A-Fa-f]{1,6})\}")
+_REPEAT = re.compile(r"(?:[*+?]|\{([0-9]{1,9})(,([0-9]{0,9}))?\})\??")
+_GROUP = re.compile(r"\((\?(?:[:=!]|<[=!]|P?<[A-Za-z_][A-Za-z0-9_]*>))?")
+_IGNORE_CASE = "(?i)"  # not ECMA-262, but common in contracts and clear in meaning
+
+
+@dataclass(frozen=True)
+class Search:
+    """The text must, or must not, hold a match of the pattern."""
+
+    pattern: str
+    wanted: bool = True
+
+
+def searches(pattern: str) -> list[Search]:
+    """Plain patterns that together mean the same. RE2 has no look-ahead, but `^(?=A)(?!B)C` is three searches."""
+    flags = _IGNORE_CASE if pattern.startswith(_IGNORE_CASE) else ""
+    rest, found = pattern.removeprefix(flags), []
+    while rest.startswith(("^(?=", "^(?!")):
+        end = _Respeller(rest, "re2").end_of_group(1)
+        found.append(Search(f"{flags}^(?:{rest[4 : end - 1]})", wanted=rest[3] == "="))
+        rest = "^" + rest[end:]
+    if found and _Respeller(rest, "re2").has_alternatives():
+        raise _unsupported("(?=")
+    found.append(Search(flags + rest))
+    for search in found:
+        respell(search.pattern, "re2")
+    return found
+
+
+@lru_cache(maxsize=4096)
+def respell(pattern: str, flavor: Flavor) -> str:
+    flags = _IGNORE_CASE if pattern.startswith(_IGNORE_CASE) else ""
+    try:
+        return flags + _Respeller(pattern.removeprefix(flags), flavor).whole()
+    except RecursionError:
+        raise _broken(Message("regex.too_deep")) from None
+
+
+def escape(text: str) -> str:
+    return re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", text)
+
+
+def _broken(problem: Message) -> LastroError:
+    return LastroError(Message("regex.broken", problem=problem))
+
+
+def _unsupported(construct: str) -> LastroError:
+    return LastroError(Message("regex.unsupported", construct=construct))
+
+
+def _complement(ranges: Ranges) -> Ranges:
+    starts = [1, *(high + 1 for _, high in ranges)]
+    ends = [*(low - 1 for low, _ in ranges), _LAST_CHARACTER]
+    return tuple(zip(starts, ends, strict=True))
+
+
+class _Respeller:
+    def __init__(self, pattern: str, flavor: Flavor) -> None:
+        self._pattern = pattern
+        self._flavor = flavor
+        self._at = 0
+
+    def whole(self) -> str:
+        spelled = self._alternatives()
+        if self._at < len(self._pattern):
+            raise _broken(Message("regex.unopened"))
+        return spelled
+
+    def end_of_group(self, start: int) -> int:
+        self._at = start + len("(?=")
+        self._alternatives()
+        self._close_group()
+        return self._at
+
+    def has_alternatives(self) -> bool:
+        self._sequence()
+        return self._ahead() == "|"
+
+    def _ahead(self) -> str:
+        return self._pattern[self._at : self._at + 1]
+
+    def _take(self, shape: re.Pattern[str] | str) -> re.Match[str] | None:
+        match = re.compile(shape).match(self._pattern, self._at)
+        self._at = match.end() if match else self._at
+        return match
+
+    def _alternatives(self) -> str:
+        branches = [self._sequence()]
+        while self._take(r"\|"):
+            branches.append(self._sequence())
+        return "|".join(branches)
+
+    def _sequence(self) -> str:
+        terms = []
+        while self._ahead() not in ("", "|", ")"):
+            terms.append(self._assertion() or self._repeated(self._atom()))
+        return "".join(terms)
+
+    def _assertion(self) -> str:
+        match = self._take(r"[$^]|\\[bBAZz]") if self._ahead() in "$^\\" else None
+        if match is None:
+            return ""
+        if match[0] in (r"\b", r"\B"):
+            return _BOUNDARIES[self._flavor][match[0] == r"\B"]
+        return "^" if match[0] in ("^", r"\A") else r"\Z" if self._flavor == "python" else "$"
+
+    def _atom(self) -> str:
+        if repeat := self._take(_REPEAT):
+            raise _broken(Message("regex.nothing_to_repeat", mark=repeat[0]))
+        if group := self._take(_GROUP):
+            if group[1] in ("?=", "?!", "?<=", "?<!") or (group[1] is None and self._ahead() == "?"):
+                raise _unsupported(group[0] if group[1] else "(?")
+            inside = self._alternatives()
+            self._close_group()
+            return f"(?:{inside})" if group[1] == "?:" else f"({inside})"
+        if self._take(r"\["):
+            return self._character_class()
+        if self._take(r"\."):
+            return f"[^{self._spell(_LINE_ENDS)}]"
+        member = self._member()
+        return self._character(member) if isinstance(member, int) else f"[{member}]"
+
+    def _close_group(self) -> None:
+        if not self._take(r"\)"):
+            raise _broken(Message("regex.unclosed", mark="("))
+
+    def _repeated(self, atom: str) -> str:
+        repeat = self._take(_REPEAT)
+        if repeat is None or repeat[1] is None:
+            return atom + (repeat[0] if repeat else "")
+        least = int(repeat[1])
+        most = int(repeat[3]) if repeat[3] else None if repeat[2] else least
+        if most is not None and most < least:
+            raise _broken(Message("regex.backwards", span=repeat[0]))
+        limit = _POSTGRES_MAX_REPEAT if self._flavor == "postgres" else MAX_REPEAT
+        if max(least, most or 0) <= limit:
+            return atom + repeat[0]
+        if max(least, most or 0) > 20 * MAX_REPEAT:
+            raise _unsupported(repeat[0])
+        spare = None if most is None else most - least
+        exact = f"(?:{atom}{{{limit}}})" * (least // limit) + f"(?:{atom}{{{least % limit}}})"
+        if spare is None:
+            return f"{exact}{atom}*"
+        return exact + f"(?:{atom}{{0,{limit}}})" * (spare // limit) + f"(?:{atom}{{0,{spare % limit}}})"
+
+    def _character_class(self) -> str:
+        negated = bool(self._take(r"\^"))
+        members = []
+        while not self._take(r"\]"):
+            if not self._ahead():
+                raise _broken(Message("regex.unclosed", mark="["))
+            members.append(self._class_member())
+        if not members:  # `[]` matches nothing and `[^]` anything
+            negated, members = not negated, [self._spell(((1, _LAST_CHARACTER),))]
+        return f"[{'^' * negated}{''.join(members)}]"
+
+    def _class_member(self) -> str:
+        if self._ahead() == "[" and (posix := self._take(rf"\[:({'|'.join(_POSIX)}):\]")):
+            return _Respeller(f"[{_POSIX[posix[1]]}]", self._flavor).whole()[1:-1]
+        began = self._at
+        low = 8 if self._take(r"\\b") else self._member()
+        if isinstance(low, str):
+            return low
+        if not self._take(r"-(?=[^\]])"):
+            return self._character(low)
+        high = self._member()
+        if isinstance(high, str):
+            return self._character(low) + self._character(ord("-")) + high
+        if high < low:
+            raise _broken(Message("regex.backwards", span=self._pattern[began : self._at]))
+        return self._spell(((low, high),))
+
+    def _member(self) -> int | str:
+        """One character's code, or a set of characters as spelled between brackets."""
+        character = self._ahead()
+        self._at += 1
+        if character != "\\":
+            return ord(character)
+        if code := self._take(_CODE):
+            return min(int(code[1] or code[2] or code[3], 16), _LAST_CHARACTER)
+        if category := self._take(r"[pP](\{[A-Za-z_]+\}|[A-Z])"):
+            if self._flavor != "re2":
+                raise _unsupported("\\" + category[0])
+            return "\\" + category[0]
+        letter = self._ahead()
+        self._at += 1
+        if not letter:
+            raise _broken(Message("regex.dangling_backslash"))
+        if ranges := _SHORTHANDS.get(letter.lower()):
+            return self._spell(ranges if letter.islower() else _complement(ranges))
+        if letter in _CONTROLS:
+            return _CONTROLS[letter]
+        if letter.isascii() and letter.isalnum():
+            raise _unsupported("\\" + letter)
+        return ord(letter)
+
+    def _spell(self, ranges: Ranges) -> str:
+        return "".join("-".join(self._character(code) for code in dict.fromkeys(span)) for span in ranges)
+
+    def _character(self, code: int) -> str:
+        character = chr(code)
+        if character in r"\^$.|?*+()[]{}-":
+            return "\\" + character
+        if character.isprintable():
+            return character
+        return f"\\x{{{code:X}}}" if self._flavor == "re2" else f"\\U{code:08X}"
