@@ -18,12 +18,18 @@ class EngineError(LastroError):
 
 
 class Engine(Protocol):
+    dialect: str  # sqlglot's name for its SQL
+    queries: list[exp.Expr | str]  # every statement sent so far that reads rows
+
     def render(self, tree: exp.Expr, *, pretty: bool = False) -> str: ...
 
     def describe(self, query: exp.Query) -> list[tuple[str, DataType]]:
         """The query's columns. Reads no rows."""
 
     def fetch(self, query: exp.Query) -> list[Row]: ...
+
+    def fetch_as_written(self, text: str, limit: int) -> list[Row]:
+        """The first rows of a person's own SQL, which may be one query and nothing else."""
 
     def cancel(self) -> None: ...
 

@@ -29,6 +29,8 @@ _DEFAULT_MEMORY = 600_000_000
 
 
 class DuckDB:
+    dialect = "duckdb"
+
     def __init__(self, *, memory_limit: int | None = None, scratch: Path | None = None, columns: int = 0) -> None:
         """`memory_limit` is for the whole process, in bytes. Work beyond it spills under `scratch`."""
         if memory_limit is not None and memory_limit < MIN_MEMORY:
@@ -51,6 +53,7 @@ class DuckDB:
             "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET ieee_floating_point_ops = false; "
             "SET enable_progress_bar = false; SET python_enable_replacements = false"
         )
+        self.queries: list[exp.Expr | str] = []
         self._macros: set[str] = set()
         self._stream_failure: BaseException | None = None
 
@@ -78,12 +81,12 @@ class DuckDB:
 
     def fetch_arrow(self, query: exp.Query) -> pa.Table:
         with self._errors():
-            return self._connection.sql(self._prepared(query)).to_arrow_table()
+            return self._reading(query).to_arrow_table()
 
     def stream(self, query: exp.Query, rows: int = 100_000) -> Iterator[pa.RecordBatch]:
         """The result in order, a batch at a time. No other statement may run until it ends."""
         with self._errors():
-            yield from self._connection.sql(self._prepared(query)).to_arrow_reader(rows)
+            yield from self._reading(query).to_arrow_reader(rows)
 
     def select_as_written(self, text: str) -> pa.RecordBatchReader:
         """Run a person's own SQL, if it is one SELECT. Call `confine` first."""
@@ -91,12 +94,26 @@ class DuckDB:
             statements = self._connection.extract_statements(text)
             if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
                 raise LastroError(Message("engine.one_select"))
-            reader = self._connection.sql(statements[0]).to_arrow_reader(10_000)
+            relation = self._connection.sql(statements[0])
+            self.queries.append(text)
+            reader = relation.to_arrow_reader(10_000)
         return pa.RecordBatchReader.from_batches(reader.schema, self._guarded(reader))
+
+    def fetch_as_written(self, text: str, limit: int) -> list[Row]:
+        rows: list[Row] = []
+        for batch in self.select_as_written(text):
+            try:
+                rows += rows_of(batch.slice(0, limit - len(rows)))
+            except (ValueError, OverflowError) as error:  # a date that Python cannot hold
+                raise EngineError(Message("engine.failed", cause=_cause(error))) from None
+            if len(rows) == limit:
+                break
+        return rows
 
     def write_parquet(self, query: exp.Query, path: Path, *, group_rows: int = 122_880) -> dict[str, Any]:
         """Returns DuckDB's statistics of the file, with its rows as `count`."""
         options = f"FORMAT parquet, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE {group_rows:d}, RETURN_STATS"
+        self.queries.append(query)
         with self._errors():
             result = self._connection.execute(
                 f"COPY ({self._prepared(query)}) TO ? ({options})", [str(path.absolute())]
@@ -128,6 +145,11 @@ class DuckDB:
 
     def cancel(self) -> None:
         self._connection.interrupt()
+
+    def _reading(self, query: exp.Query) -> duckdb.DuckDBPyRelation:
+        relation = self._connection.sql(self._prepared(query))
+        self.queries.append(query)
+        return relation
 
     def _prepared(self, tree: exp.Expr) -> str:
         for routine in duckdb_sql.routines_in(tree, self._macros):

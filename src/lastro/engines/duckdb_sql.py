@@ -25,7 +25,8 @@ def _first(array: exp.Expr) -> exp.Expr:
 
 def _title(text: exp.Expr) -> exp.Expr:
     return sql.template(
-        "ARRAY_TO_STRING(LIST_TRANSFORM(STR_SPLIT(:text, ' '), LAMBDA w: UPPER(LEFT(w, 1)) || LOWER(SUBSTR(w, 2))), ' ')",
+        "ARRAY_TO_STRING(LIST_TRANSFORM(STR_SPLIT(:text, ' '), "
+        "LAMBDA w: UPPER(LEFT(w, 1)) || LOWER(SUBSTR(w, 2))), ' ')",
         text=text,
     )
 

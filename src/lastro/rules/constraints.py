@@ -72,7 +72,7 @@ def is_among(nodes: Sequence[Node], subject: Subject) -> exp.Expr:
     value = sql.as_text(subject.value) if subject.type.kind == "other" else subject.value
     if not values:
         return sql.case([(sql.is_set(value), exp.false())])
-    return sql.template(":value IN (:values)", value=value, values=[_constant(each, subject) for each in values])
+    return sql.template(":value IN (:listed)", value=value, listed=[_constant(each, subject) for each in values])
 
 
 def listed(nodes: Sequence[Node]) -> Message:

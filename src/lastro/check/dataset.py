@@ -1,0 +1,46 @@
+"""A table as the rules read it, whichever engine holds it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from sqlglot import exp
+
+from lastro.contract.model import Table
+from lastro.engines.base import Engine
+from lastro.rules import sql
+
+ALIAS = "source"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dataset:
+    engine: Engine
+    table: Table
+    rows: exp.Select  # each column that is present, under its name in the contract, and what the expressions below read
+    stored: exp.Table  # the table that a contract's own SQL means
+    stored_names: Mapping[str, str]  # each present column's name there
+    slice: exp.Expr | None = None  # a condition on `stored`, which `rows` has applied
+    unreadable: Mapping[str, exp.Expr] = field(default_factory=dict)  # by column: the row has text that did not parse
+    written: Mapping[str, exp.Expr] = field(default_factory=dict)  # by column: that text
+    faulty: exp.Expr | None = None  # the row could not be split into cells
+    file: exp.Expr | None = None
+    line: exp.Expr | None = None
+
+    def select(self, columns: Iterable[exp.Expr], where: exp.Expr | None = None) -> exp.Select:
+        return sql.select(columns, aliased(self.rows, ALIAS), where)
+
+    def blamed(self, condition: exp.Expr, needs: Iterable[str]) -> exp.Expr:
+        """The condition, on rows whose values could be read. The others already fail for that one cause."""
+        causes = [self.unreadable[name] for name in needs if name in self.unreadable]
+        causes += [self.faulty] if self.faulty else []
+        return sql.all_of([condition, sql.negated(sql.holds(sql.any_of(causes)))]) if causes else condition
+
+
+def aliased(query: exp.Query, alias: str) -> exp.Subquery:
+    return exp.Subquery(this=query.copy(), alias=exp.TableAlias(this=sql.name(alias)))
+
+
+def count_rows() -> exp.Expr:
+    return exp.Count(this=exp.Star())

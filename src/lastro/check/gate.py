@@ -1,0 +1,56 @@
+"""The check before publishing: `test`'s measuring and judging, on the files that are about to be Silver."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from sqlglot import exp
+
+from lastro.check.dataset import Dataset
+from lastro.check.judging import judge
+from lastro.check.measuring import measure
+from lastro.contract.model import Column, Table
+from lastro.contract.types import DataType, column_type
+from lastro.engines.duckdb import DuckDB
+from lastro.engines.duckdb_sql import read_parquet
+from lastro.results.check import Check
+from lastro.rules import sql
+from lastro.rules.model import Rule
+
+
+def judge_silver(
+    files: Sequence[Path],
+    table: Table,
+    rules: Sequence[Rule],
+    *,
+    now: datetime,
+    memory_limit: int | None,
+    scratch: Path | None,
+) -> list[Check]:
+    """One check for each rule, in order. There must be a file, if only one with no rows."""
+    if not rules:
+        return []
+    with DuckDB(memory_limit=memory_limit, scratch=scratch, columns=len(table.columns)) as engine:
+        engine.confine(files)
+        for name in {table.name.lower(): table.name, table.stored_name.lower(): table.stored_name}.values():
+            engine.create_view(sql.table(name), sql.select([exp.Star()], read_parquet(files)))
+        stored = sql.table(table.stored_name)
+        dataset = Dataset(
+            engine=engine,
+            table=table,
+            rows=sql.select([sql.named(_value(column), column.name) for column in table.columns], stored),
+            stored=stored,
+            stored_names={column.name: column.stored_name for column in table.columns},
+        )
+        measured = measure(dataset, rules)
+    return [judge(rule, measured, now=now) for rule in rules]
+
+
+def _value(column: Column) -> exp.Expr:
+    value, data_type = sql.column(column.stored_name), column_type(column)
+    return sql.cast(value, data_type) if _holds_a_time(data_type) else value
+
+
+def _holds_a_time(data_type: DataType) -> bool:
+    inner = [data_type.item, data_type.key, *(field for _, field in data_type.fields)]
+    return data_type.kind == "time" or any(_holds_a_time(each) for each in inner if each)

@@ -1,0 +1,122 @@
+"""Takes the figure that each rule needs, with one scan for all that an aggregate can give."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlglot import exp
+
+from lastro.check import keys, own_sql
+from lastro.check.dataset import Dataset, count_rows
+from lastro.engines.duckdb import DuckDB
+from lastro.messages import LastroError
+from lastro.rules import sql
+from lastro.rules.model import AgeRule, KeyRule, QueryRule, RowCountRule, RowRule, Rule
+
+_ROWS = ""  # no rule has this id
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadingRule(RowRule):
+    """The data's text can be read. Unlike other row rules, it applies to the rows that cannot."""
+
+    shown: exp.Expr  # the text, for a sample
+
+
+@dataclass(frozen=True, kw_only=True)
+class LookupRule(RowRule):
+    """A row rule that reads another table, and so has a query of its own."""
+
+
+@dataclass
+class Measurements:
+    rows: int | None = None
+    figures: dict[str, Any] = field(default_factory=dict)  # by rule id; a `LastroError` where measuring failed
+    suspects: dict[str, exp.Expr] = field(default_factory=dict)  # by key rule's id: a cheap filter for its rows
+
+
+def violation(dataset: Dataset, rule: RowRule) -> exp.Expr:
+    return rule.violation if isinstance(rule, ReadingRule) else dataset.blamed(rule.violation, rule.needs)
+
+
+def measure(dataset: Dataset, rules: Sequence[Rule]) -> Measurements:
+    """A rule whose SQL fails gets the error as its figure, and the others are still measured."""
+    found = Measurements()
+    aggregates: dict[str, exp.Expr] = {}
+    first_with_key: dict[tuple[exp.Expr, ...], str] = {}
+    for rule in rules:
+        if isinstance(rule, KeyRule) and first_with_key.setdefault(rule.key, rule.id) != rule.id:
+            continue
+        try:
+            taken = _figure_or_aggregate(dataset, rule, found)
+        except LastroError as error:
+            taken = error
+        (aggregates if isinstance(taken, exp.Expr) else found.figures)[rule.id] = taken
+    if any(isinstance(rule, RowRule | KeyRule | RowCountRule | AgeRule) for rule in rules):
+        found.figures |= _scan(dataset, {_ROWS: count_rows()} | aggregates)
+        rows = found.figures.pop(_ROWS)
+        if isinstance(rows, LastroError):
+            found.figures |= {rule.id: rows for rule in rules if not isinstance(rule, QueryRule)}
+        else:
+            found.rows = int(rows)
+    for rule in rules:
+        if isinstance(rule, KeyRule):
+            twin = first_with_key[rule.key]
+            found.figures[rule.id] = found.figures[twin]
+            if twin in found.suspects:
+                found.suspects[rule.id] = found.suspects[twin]
+    return found
+
+
+def _figure_or_aggregate(dataset: Dataset, rule: Rule, found: Measurements) -> Any:
+    engine = dataset.engine
+    match rule:
+        case LookupRule():
+            return engine.fetch(dataset.select([count_rows()], violation(dataset, rule)))[0][0]
+        case RowRule():
+            return sql.count_if(violation(dataset, rule))
+        case RowCountRule():
+            return count_rows()
+        case AgeRule():
+            # As text, since Python has no value for some of an engine's, such as infinity.
+            extreme = exp.Max if rule.of == "newest" else exp.Min
+            return sql.as_text(extreme(this=sql.column(rule.needs[0])))
+        case KeyRule() if isinstance(engine, DuckDB):
+            if (suspect := keys.suspects(engine, dataset, rule)) is None:
+                return 0
+            found.suspects[rule.id] = suspect
+            return keys.surplus_among(suspect, rule)
+        case KeyRule():
+            return engine.fetch(keys.surplus_query(dataset, rule))[0][0]
+        case QueryRule():
+            return own_sql.answer(dataset, rule)
+    return None
+
+
+def _scan(dataset: Dataset, aggregates: Mapping[str, exp.Expr]) -> dict[str, Any]:
+    def query(ids: Sequence[str]) -> exp.Select:
+        return dataset.select(sql.named(aggregates[each], f"m{at}") for at, each in enumerate(ids))
+
+    def fetch(ids: Sequence[str]) -> dict[str, Any]:
+        return dict(zip(ids, dataset.engine.fetch(query(ids))[0], strict=True))
+
+    def prepare(ids: Sequence[str]) -> dict[str, Any]:
+        dataset.engine.describe(query(ids))
+        return {}
+
+    try:
+        return fetch(list(aggregates))
+    except LastroError:
+        # Most faults show without reading a row, and then the sound rules still share one scan.
+        refused = _isolating(prepare, list(aggregates))
+        return refused | _isolating(fetch, [each for each in aggregates if each not in refused])
+
+
+def _isolating(attempt: Callable[[Sequence[str]], dict[str, Any]], ids: Sequence[str]) -> dict[str, Any]:
+    """Halves the work until each error belongs to one id."""
+    try:
+        return attempt(ids) if ids else {}
+    except LastroError as error:
+        if len(ids) == 1:
+            return {ids[0]: error}
+    return _isolating(attempt, ids[: len(ids) // 2]) | _isolating(attempt, ids[len(ids) // 2 :])

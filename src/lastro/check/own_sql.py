@@ -1,0 +1,58 @@
+"""Runs the query of a `sql` rule, as its author wrote it."""
+
+import math
+import re
+from decimal import Decimal
+
+from sqlglot import exp
+
+from lastro.check.dataset import Dataset
+from lastro.messages import LastroError, Message
+from lastro.rules import sql
+from lastro.rules.model import QueryRule
+from lastro.rules.placeholders import filled
+
+
+def answer(dataset: Dataset, rule: QueryRule) -> int | Decimal | None:
+    """The query's one number. `None` when it gives no row, a null or NaN."""
+    rows = dataset.engine.fetch_as_written(_statement(dataset, rule), limit=2)
+    if len(rows) > 1 or (rows and len(rows[0]) != 1):
+        raise LastroError(Message("check.sql_not_single"))
+    value = rows[0][0] if rows else None
+    if value is None or (isinstance(value, float | Decimal) and not math.isfinite(value)):
+        return None
+    if not isinstance(value, int | float | Decimal):
+        raise LastroError(Message("check.sql_not_number"))
+    number = Decimal(str(value)) if isinstance(value, float) else Decimal(value)
+    return int(number) if number == int(number) else number
+
+
+def _statement(dataset: Dataset, rule: QueryRule) -> str:
+    stored = dataset.stored
+    bare = sql.table(stored.name)
+    column = _stored_column(dataset, rule)
+    text = filled(rule.query, dataset.engine.dialect, bare if dataset.slice else stored, column, stored)
+    if dataset.slice is None:
+        return text
+    # The slice takes the table's name, so that a query which spells that name out sees it too.
+    sliced = exp.CTE(this=sql.select([exp.Star()], stored, dataset.slice), alias=exp.TableAlias(this=bare.this))
+    own = exp.Subquery(
+        this=exp.Var(this=re.sub(r"[;\s]+$", "", text) + "\n"), alias=exp.TableAlias(this=sql.name("own"))
+    )
+    whole = sql.select([exp.Star()], own)
+    whole.set("with_", exp.With(expressions=[sliced]))
+    return dataset.engine.render(whole)
+
+
+def _stored_column(dataset: Dataset, rule: QueryRule) -> exp.Expr | None:
+    if rule.column is None or not rule.needs:
+        return None
+    value: exp.Expr = sql.column(dataset.stored_names[rule.needs[0]])
+    inside = rule.column.removeprefix(rule.needs[0])
+    if "[]" in inside or "{" in inside:
+        return None
+    element = dataset.table.column(rule.needs[0])
+    for name in inside.split(".")[1:]:
+        element = element.column(name) if element else None
+        value = sql.field(value, element.stored_name if element else name)
+    return value
