@@ -14,11 +14,13 @@ from lastro.contract.yaml_loader import load_document
 from lastro.messages import LastroError, Location, Message, did_you_mean
 from lastro.pipeline.cleaning import CLEANERS
 from lastro.pipeline.locales import locale_named
-from lastro.pipeline.spec import ColumnSteps, Dedupe, FileSettings, Limit, Mode, Pipeline, Source
+from lastro.pipeline.spec import ColumnSteps, Dedupe, FileSettings, Join, Limit, Mode, Pipeline, Source
 from lastro.rules.parsing import Mark
 from lastro.rules.parsing.dates import check_format
 
-_KEYS = ("contract", "table", "source", "columns", "checks", "dedupe", "drop", "guard")
+OUTPUT_SUFFIXES = (".xlsx", ".csv", ".parquet")
+
+_KEYS = ("contract", "table", "source", "sql", "columns", "joins", "checks", "dedupe", "drop", "guard", "outputs")
 _SOURCE_KEYS = (
     "path",
     "mode",
@@ -38,45 +40,61 @@ def load_pipeline(path: Path, table: str | None = None) -> Pipeline:
     root = load_document(path)
     if is_pipeline(root) or not is_contract(root):
         return read_pipeline(root)
-    contract = read_contract(root)
+    return plain_pipeline(read_contract(root), table)
+
+
+def plain_pipeline(contract: Contract, table: str | None) -> Pipeline:
     chosen = _table(contract, table, contract.location)
-    return Pipeline(path=path, contract=contract, table=chosen, fingerprint=contract.fingerprint)
+    return Pipeline(
+        path=Path(contract.location.path), contract=contract, table=chosen, fingerprint=contract.fingerprint
+    )
 
 
 def is_pipeline(root: Node) -> bool:
     return isinstance(root.value, dict) and "contract" in root.value and not is_contract(root)
 
 
-def read_pipeline(root: Node) -> Pipeline:
-    _refuse_unbuilt(root, "sql", "joins", "outputs")
+def read_pipeline(root: Node, contract: Contract | None = None) -> Pipeline:
+    """`contract` stands in for the one that the pipeline names."""
     root.allow_only(*_KEYS)
     path, named = Path(root.location.path), root.need("contract")
     try:
-        contract = load_contract(path.parent / named.text())
+        contract = contract or load_contract(path.parent / named.text())
     except LastroError as error:
         raise error.at(named.location) from None
     table = _table(contract, root.text_of("table"), (root.get("table") or root).location)
-    source, dedupe, guard = root.get("source"), root.get("dedupe"), root.get("guard")
+    source, dedupe, guard, outputs = (root.get(key) for key in ("source", "dedupe", "guard", "outputs"))
     limits = guard.allow_only("max_invalid", "max_shrink") if guard else Node({}, root.location)
     return Pipeline(
         path=path,
         contract=contract,
         table=table,
+        document=root,
         fingerprint=contract.fingerprint[:32] + root.fingerprint()[:32],
         source=_source(source) if source else Source(),
+        sql=root.get("sql"),
+        joins={name: _join(node) for name, node in _entries(root.get("joins")).items()},
+        outputs=tuple(map(_output, outputs.one_or_many())) if outputs else (),
         columns=_columns(root, table),
-        checks=_conditions(root.get("checks")),
+        checks=_entries(root.get("checks")),
         dedupe=_dedupe(dedupe) if dedupe else None,
-        drops=_conditions(root.get("drop")),
+        drops=_entries(root.get("drop")),
         max_invalid=_limit(limits.get("max_invalid")),
         max_shrink=_limit(limits.get("max_shrink")),
     )
 
 
-def _refuse_unbuilt(node: Node, *keys: str) -> None:
-    for key in keys:
-        if given := node.get(key):
-            raise LastroError(Message("pipeline.not_supported", key=key), given.location)
+def _join(node: Node) -> Join:
+    match = node.allow_only("source", "match").need("match")
+    if not match.entries():
+        raise match.mistake(Message("yaml.kind.columns"))
+    return Join(node.need("source"), match.entries())
+
+
+def _output(node: Node) -> Node:
+    if Path(node.text()).suffix.lower() not in OUTPUT_SUFFIXES:
+        raise LastroError(Message("pipeline.output_kind", path=node.text(), kinds=OUTPUT_SUFFIXES), node.location)
+    return node
 
 
 def _table(contract: Contract, name: str | None, location: Location) -> Table:
@@ -94,13 +112,17 @@ def _table(contract: Contract, name: str | None, location: Location) -> Table:
 
 
 def _source(node: Node) -> Source:
-    _refuse_unbuilt(node, "table", "query")
-    node.allow_only(*_SOURCE_KEYS)
+    if table := node.get("table"):
+        raise LastroError(Message("pipeline.not_supported", key="source.table"), table.location)
+    query = node.allow_only("query", *_SOURCE_KEYS).get("query")
+    if query and (node.get("path") or node.text_of("mode") not in (None, "snapshot")):
+        raise LastroError(Message("pipeline.query_and_path"), query.location)
     paths, mode, locale, nulls = (node.get(key) for key in ("path", "mode", "locale", "null_values"))
     header, footer, sheet = (node.get(key) for key in ("header_line", "footer_lines", "sheet"))
     return Source(
         paths=tuple(paths.one_or_many()) if paths else (),
-        mode=cast(Mode, mode.choice(get_args(Mode))) if mode else "append",
+        mode=cast(Mode, mode.choice(get_args(Mode))) if mode else "snapshot" if query else "append",
+        query=query,
         settings=FileSettings(
             delimiter=_delimiter(node.get("delimiter")),
             encoding=_encoding(node.get("encoding")),
@@ -175,7 +197,7 @@ def _steps(node: Node, column: Column) -> ColumnSteps:
     )
 
 
-def _conditions(node: Node | None) -> dict[str, Node]:
+def _entries(node: Node | None) -> dict[str, Node]:
     return dict(node.entries()) if node else {}
 
 

@@ -36,6 +36,7 @@ class Locale:
 @dataclass(frozen=True)
 class Source:
     paths: tuple[Node, ...] = ()
+    query: Node | None = None
     mode: Mode = "append"
     settings: FileSettings = FileSettings()
     locale: Locale | None = None
@@ -52,6 +53,12 @@ class ColumnSteps:
     decimal_mark: Mark | None = None
     formats: tuple[Node, ...] = ()
     derive: Node | None = None
+
+
+@dataclass(frozen=True)
+class Join:
+    source: Node  # `silver.NAME`, or a file
+    match: Mapping[str, Node]  # from a column here to one there
 
 
 @dataclass(frozen=True)
@@ -82,8 +89,12 @@ class Pipeline:
     path: Path  # of the pipeline file or, when there is none, of the contract
     contract: Contract
     table: Table
+    document: Node | None = None  # of the pipeline file
     fingerprint: str  # changes when the contract or the pipeline says something else
     source: Source = Source()
+    sql: Node | None = None
+    joins: Mapping[str, Join] = field(default_factory=dict)
+    outputs: tuple[Node, ...] = ()
     columns: Mapping[str, ColumnSteps] = field(default_factory=dict)  # by the column's name in the contract
     checks: Mapping[str, Node] = field(default_factory=dict)
     dedupe: Dedupe | None = None
@@ -93,4 +104,4 @@ class Pipeline:
 
     @property
     def has_file(self) -> bool:
-        return str(self.path) != self.contract.location.path
+        return self.document is not None

@@ -1,0 +1,136 @@
+"""Settles what `1.299`, `03/04/2026` and `03/2026` mean in each column, from the values that leave no doubt."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from sqlglot import exp
+
+from lastro.engines.duckdb import DuckDB
+from lastro.messages import LastroError, Location, Message
+from lastro.pipeline import names
+from lastro.pipeline.fields import Field
+from lastro.pipeline.spec import Locale
+from lastro.rules import sql
+from lastro.rules.parsing import Spelling, dates, is_null_marker, numbers
+from lastro.rules.parsing.date_patterns import java_pattern
+from lastro.rules.primitives import is_shaped
+
+# What one value says about its column. "For" is a decimal comma, or the day first.
+_NOTHING, _AMBIGUOUS, _FOR, _AGAINST, _MONTH, _BLANK = range(6)
+
+
+class AmbiguousError(LastroError):
+    """Nothing in the file or the pipeline says how a value is to be read."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    values: int = 0
+    ambiguous: int = 0
+    for_it: int = 0
+    against: int = 0
+    months: int = 0
+    example: str | None = None  # the first ambiguous value
+    example_line: int | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.ambiguous or self.months)
+
+    @property
+    def votes(self) -> set[bool]:
+        return {vote for vote, count in ((True, self.for_it), (False, self.against)) if count}
+
+
+def is_undeclared(field: Field) -> bool:
+    if field.type.is_number:
+        return field.spelling.decimal_mark is None
+    return field.type.kind in ("date", "timestamp") and not field.spelling.formats
+
+
+def is_doubtful(field: Field, text: exp.Expr) -> exp.Expr:
+    if field.type.is_number:
+        return numbers.is_ambiguous(text)
+    return sql.any_of([dates.is_ambiguous(text), dates.is_month(text)])
+
+
+def survey(engine: DuckDB, rows: exp.Query, written: Sequence[tuple[Field, exp.Expr]]) -> dict[str, Tally]:
+    """One scan. `written` pairs each field with its text, which is null where a person did not write it."""
+    line = sql.column(names.LINE)
+    inner, outer = [line], []
+    for field, text in written:
+        says, shown = sql.column(field.name), sql.column(names.text(field.name))
+        inner += [sql.named(_what_it_says(field, text), field.name), sql.named(text, shown.name)]
+        at = sql.template("CASE WHEN :says = :ambiguous THEN :line END", says=says, ambiguous=_AMBIGUOUS, line=line)
+        outer += [
+            sql.count_if(sql.template(":says <> :blank", says=says, blank=_BLANK)),
+            *(sql.count_if(says.eq(kind)) for kind in (_AMBIGUOUS, _FOR, _AGAINST, _MONTH)),
+            sql.template("ARG_MIN(:shown, :at)", shown=shown, at=at),
+            exp.Min(this=at),
+        ]
+    [row] = engine.fetch(sql.select(outer, sql.select(inner, rows)))
+    return {
+        field.name: Tally(*map(int, row[7 * index : 7 * index + 5]), *row[7 * index + 5 : 7 * index + 7])
+        for index, (field, _) in enumerate(written)
+    }
+
+
+def _what_it_says(field: Field, text: exp.Expr) -> exp.Expr:
+    if field.type.is_number:
+        usual = [  # spares most values the long way
+            (is_shaped(text, "-?[0-9]+"), _NOTHING),
+            (is_shaped(text, "-?[1-9][0-9]{0,2}[.,][0-9]{3}"), _AMBIGUOUS),
+            (is_shaped(text, r"-?(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+),[0-9]+"), _FOR),
+            (is_shaped(text, r"-?(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+)\.[0-9]+"), _AGAINST),
+        ]
+        rest = [(numbers.is_ambiguous(text), _AMBIGUOUS)]
+        rest += [(numbers.needs_mark(text, ","), _FOR), (numbers.needs_mark(text, "."), _AGAINST)]
+    else:
+        usual = [(dates.needs_order(text, day_first=True), _FOR), (dates.needs_order(text, day_first=False), _AGAINST)]
+        rest = [(dates.is_ambiguous(text), _AMBIGUOUS), (dates.is_month(text), _MONTH)]
+    tests = [(sql.is_null(text), _BLANK), *usual, *rest, (is_null_marker(text), _BLANK)]
+    return sql.case([(test, sql.literal(kind)) for test, kind in tests], sql.literal(_NOTHING))
+
+
+def settle(
+    fields: Sequence[Field], tallies: Mapping[str, Tally], locale: Locale | None, file: str
+) -> dict[str, Spelling]:
+    """By the column's other values where they agree, then by the locale, then by the file's other columns."""
+    spellings = {}
+    for field in fields:
+        tally = tallies.get(field.name, Tally())
+        spelling = replace(field.spelling, months=2 * tally.months > tally.values)
+        if tally.ambiguous:
+            is_number = field.type.is_number
+            by_locale = {locale.decimal_mark == "," if is_number else locale.day_first} if locale else set()
+            others = (other for other in fields if other is not field and other.type.is_number == is_number)
+            polls = (tally.votes, by_locale, _votes_of(others, tallies))
+            verdict = next((votes.pop() for votes in polls if len(votes) == 1), None)
+            if verdict is None:
+                raise _unsettled(field, tally, file)
+            if is_number:
+                spelling = replace(spelling, settled_mark="," if verdict else ".")
+            else:
+                spelling = replace(spelling, day_first=verdict)
+        spellings[field.name] = spelling
+    return spellings
+
+
+def _votes_of(fields: Iterable[Field], tallies: Mapping[str, Tally]) -> set[bool]:
+    votes = set()
+    for field in fields:
+        votes |= tallies.get(field.name, Tally()).votes
+        if field.spelling.decimal_mark:
+            votes.add(field.spelling.decimal_mark == ",")
+        for parts in (java_pattern(pattern).parts for pattern in field.spelling.formats):
+            if parts[:2] in (("day", "month"), ("month", "day")):
+                votes.add(parts[0] == "day")
+    return votes
+
+
+def _unsettled(field: Field, tally: Tally, file: str) -> AmbiguousError:
+    if field.type.is_number:
+        message = Message("survey.ambiguous_number", column=field.label, value=tally.example)
+    else:
+        message = Message("survey.ambiguous_date", column=field.label, value=tally.example)
+    return AmbiguousError(message, Location(file, tally.example_line))

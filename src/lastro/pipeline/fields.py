@@ -1,0 +1,119 @@
+"""A column as it is read from a file: clean, map, default, parse."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from sqlglot import exp
+
+from lastro.contract.document import Node
+from lastro.contract.model import Column
+from lastro.contract.types import DataType
+from lastro.messages import LastroError, Location, Message
+from lastro.pipeline import names
+from lastro.pipeline.cleaning import CLEANERS
+from lastro.pipeline.silver_types import working_type
+from lastro.pipeline.spec import ColumnSteps, Locale
+from lastro.rules import sql
+from lastro.rules.parsing import Spelling, expectation, is_null_marker, parse, parse_native, stays_text
+from lastro.rules.parsing.dates import check_format
+from lastro.rules.values import zone_of
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str  # in SQL
+    headers: tuple[str, ...]  # the first of these that a file has is read
+    type: DataType
+    steps: ColumnSteps
+    spelling: Spelling = Spelling()  # as declared
+    column: Column | None = None  # absent for a column that only an expression reads
+    null_values: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, column: Column, steps: ColumnSteps | None = None, null_values: tuple[str, ...] = ()) -> Field:
+        steps = steps or ColumnSteps(column.location)
+        data_type = working_type(column)
+        formats = steps.formats
+        if data_type.is_temporal and not formats and "format" in column.constraints:
+            formats = (column.constraints["format"],)
+            try:
+                check_format(formats[0].text(), data_type.kind)
+            except LastroError as error:
+                raise error.at(formats[0].location) from None
+        spelling = Spelling(steps.decimal_mark, tuple(node.text() for node in formats), zone_of(column))
+        headers = steps.sources or tuple(dict.fromkeys((column.stored_name, column.name)))
+        return cls(column.name, headers, data_type, steps, spelling, column, null_values)
+
+    @property
+    def label(self) -> str:
+        """What a person calls it."""
+        return self.column.name if self.column else self.headers[0]
+
+    @property
+    def location(self) -> Location:
+        return self.steps.location
+
+    @property
+    def demand(self) -> Message:
+        return Message("demand.kind", column=self.label, kind=expectation(self.type, self.spelling))
+
+    def cleaned(self, cell: exp.Expr) -> exp.Expr:
+        text = cell
+        if self.null_values:
+            shape = "CASE WHEN TRIM(:cell) IN (:markers) THEN NULL ELSE :cell END"
+            text = sql.template(shape, cell=cell, markers=[marker.strip(" ") for marker in self.null_values])
+        for step in self.steps.clean:
+            text = CLEANERS[step](text.copy())
+        if self.steps.clean:
+            text = sql.template("NULLIF(:text, '')", text=text)
+        if self.steps.replacements:
+            pairs = self.steps.replacements.items()
+            ifs = [exp.If(this=sql.literal(old), true=sql.literal(self._replacement(new))) for old, new in pairs]
+            subject = sql.template("COALESCE(:text, '')", text=text) if "" in self.steps.replacements else text.copy()
+            text = exp.Case(this=subject, ifs=ifs, default=text.copy())
+        return text
+
+    def _replacement(self, node: Node) -> str | None:
+        if node.value is None or node.text() == "":
+            return None
+        if self.type.is_number and isinstance(node.value, Decimal):
+            # YAML's 1.299 is not ambiguous, and a fourth place keeps its text from being so.
+            places = max(4, -int(node.value.as_tuple().exponent))
+            return f"{node.value:.{places}f}".replace(".", self.spelling.decimal_mark or ".")
+        return node.text()
+
+    def default(self, locale: Locale | None) -> exp.Expr | None:
+        """Null in SQL when the default is no value of the column's type."""
+        node = self.steps.default
+        if node is None:
+            return None
+        text = sql.literal(node.text())
+        as_machine = parse_native(text, self.type, self.spelling)
+        if not isinstance(node.value, str) or stays_text(self.type):
+            return as_machine
+        as_person = parse(text, self.type, self.settled_by(locale))
+        return sql.template("COALESCE(:a, :b)", a=as_person, b=as_machine) if self.type.is_temporal else as_person
+
+    def settled_by(self, locale: Locale | None) -> Spelling:
+        if locale is None:
+            return self.spelling
+        return replace(self.spelling, settled_mark=locale.decimal_mark, day_first=locale.day_first)
+
+    def parsed(self, spelling: Spelling, is_native: exp.Expr | bool, locale: Locale | None) -> exp.Expr:
+        text = sql.column(names.text(self.name))
+        if isinstance(is_native, bool):
+            value = (parse_native if is_native else parse)(text, self.type, spelling)
+        else:
+            value = sql.case([(is_native, parse_native(text, self.type, spelling))], parse(text, self.type, spelling))
+        default = self.default(locale)
+        return sql.case([(self._is_blank(text), default)], value) if default else value
+
+    def is_broken(self) -> exp.Expr:
+        """Whether there was a text and it gave no value."""
+        text = sql.column(names.text(self.name))
+        return sql.case([(sql.is_null(sql.column(self.name)), sql.negated(self._is_blank(text)))], exp.false())
+
+    def _is_blank(self, text: exp.Expr) -> exp.Expr:
+        return sql.is_null(text) if stays_text(self.type) else sql.any_of([sql.is_null(text), is_null_marker(text)])

@@ -1,0 +1,33 @@
+"""A query as a chain of named steps, each of which reads the one before."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from lastro.rules import sql
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    columns: Sequence[exp.Expr]
+    source: exp.Expr | None = None  # of the first step
+    joins: Sequence[exp.Join] = ()
+
+
+def everything() -> exp.Expr:
+    return exp.Star()
+
+
+def chained(steps: Sequence[Step]) -> exp.Select:
+    tables = []
+    previous: exp.Expr | None = None
+    for step in steps:
+        query = sql.select((column.copy() for column in step.columns), step.source or previous)
+        query.set("joins", [join.copy() for join in step.joins])
+        tables.append(exp.CTE(this=query, alias=exp.TableAlias(this=sql.name(step.name))))
+        previous = sql.table(step.name)
+    result = sql.select([everything()], previous)
+    result.set("with_", exp.With(expressions=tables))
+    return result
