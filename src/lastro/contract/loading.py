@@ -1,12 +1,26 @@
 """Opens a contract, whichever format it is in."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+from lastro.contract.dcs import read_dcs
 from lastro.contract.document import Node
-from lastro.contract.model import Contract
+from lastro.contract.flat import is_flat, read_flat
+from lastro.contract.model import Contract, Format
 from lastro.contract.odcs import read_odcs
+from lastro.contract.odcs2 import is_odcs2, read_odcs2
+from lastro.contract.reading import Notes
 from lastro.contract.yaml_loader import load_document
 from lastro.messages import LastroError, Message
+
+_SIGNS = ("apiVersion", "kind", "schema", "dataContractSpecification", "quantumName")
+_READERS: dict[Format, Callable[[Node, Notes], Contract]] = {
+    "odcs": read_odcs,
+    "odcs2": read_odcs2,
+    "dcs": read_dcs,
+    "flat": read_flat,
+}
 
 
 def load_contract(path: Path) -> Contract:
@@ -14,10 +28,18 @@ def load_contract(path: Path) -> Contract:
 
 
 def is_contract(root: Node) -> bool:
-    return isinstance(root.value, dict) and not root.value.keys().isdisjoint(("apiVersion", "kind", "schema"))
+    return isinstance(root.value, dict) and (not root.value.keys().isdisjoint(_SIGNS) or format_of(root) == "dcs")
+
+
+def format_of(root: Node) -> Format:
+    keys = root.entries().keys()
+    if "dataContractSpecification" in keys or (keys >= {"info", "models"} and "schema" not in keys):
+        return "dcs"
+    return "odcs2" if is_odcs2(root) else "flat" if is_flat(root) else "odcs"
 
 
 def read_contract(root: Node) -> Contract:
     if not is_contract(root):
         raise LastroError(Message("contract.not_one"), root.location)
-    return read_odcs(root)
+    written_in = format_of(root)
+    return replace(_READERS[written_in](root, Notes()), format=written_in)

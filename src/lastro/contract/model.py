@@ -11,6 +11,7 @@ from lastro.messages import Location, Notice
 
 Severity: TypeAlias = Literal["error", "warning"]
 Criticality: TypeAlias = Literal["critical", "ordinary", "low"]
+Format: TypeAlias = Literal["odcs", "odcs2", "dcs", "flat"]
 
 # Values that a person wrote stay `Node`s: they keep their line, and one that makes no sense spoils only its own rule.
 Values: TypeAlias = Mapping[str, Node]
@@ -28,6 +29,7 @@ class Metric:
 @dataclass(frozen=True)
 class Query:
     sql: str
+    dialect: str | None = None  # when absent, the server's
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,8 @@ class Column(Element):
     # `required`, `unique` and `primaryKey` when true, `enum`, and every logicalTypeOption under its ODCS 3.1 name.
     # An object's list of required names is `requiredProperties`.
     constraints: Values = field(default_factory=dict)
+    # The named rule behind a constraint, such as the flat shape's `frete_positivo`. It lends its name and severity.
+    declared_by: Mapping[str, Quality] = field(default_factory=dict)
     key_position: int | None = None
     criticality: Criticality = "ordinary"
     classification: str | None = None
@@ -141,6 +145,7 @@ class Contract:
     id: str
     location: Location
     fingerprint: str
+    format: Format = "odcs"
     name: str | None = None
     version: str | None = None
     status: str | None = None
@@ -154,7 +159,7 @@ class Contract:
     @property
     def major(self) -> int | None:
         head = (self.version or "").lstrip("vV").partition(".")[0]
-        return int(head) if head.isdecimal() else None
+        return int(head) if head.isdecimal() and len(head) < 100 else None
 
     def table(self, name: str) -> Table | None:
         return next((table for table in self.tables if table.name == name), None) or next(

@@ -1,8 +1,9 @@
-"""Reads the Open Data Contract Standard, 3.0 to 3.2."""
+"""Reads the Open Data Contract Standard, 3.0 to 3.2. The other readers rewrite their format as this one."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TypeVar
 
 from lastro.contract import odcs_keys
 from lastro.contract.document import Node
@@ -10,21 +11,22 @@ from lastro.contract.model import (
     Column,
     Contract,
     Criticality,
-    Custom,
-    Metric,
-    Prose,
-    Quality,
-    Query,
+    Element,
     Relationship,
     Server,
     ServiceLevel,
     Table,
     Values,
 )
-from lastro.messages import Message, Notice
+from lastro.contract.quality import description_of, read_quality
+from lastro.contract.reading import Notes, picked
+from lastro.contract.types import logical_kind
+from lastro.messages import Message, did_you_mean
 
-_MILD_SEVERITIES = {"info", "warning", "warn", "low", "minor", "trivial"}
-_METRICS_OF_3_0 = {"duplicateCount": "duplicateValues", "validValues": "invalidValues"}
+E = TypeVar("E", bound=Element)
+
+# These say where a vector came from, and demand nothing of its values.
+_DESCRIPTIVE_OPTIONS = ("distanceMetric", "embeddingModel", "embeddingModelVersion")
 _SLA_SYNONYMS = {
     "av": "availability",
     "th": "throughput",
@@ -41,180 +43,167 @@ _SLA_SYNONYMS = {
 }
 
 
-def read_odcs(root: Node) -> Contract:
-    reader = _Reader()
-    reader.note_unknown_keys(root, odcs_keys.CONTRACT)
-    return Contract(
-        id=root.text_of("id") or root.text_of("name") or PurePath(root.location.path).name.partition(".")[0],
-        location=root.location,
-        fingerprint=root.fingerprint(),
-        name=root.text_of("name"),
-        version=root.text_of("version"),
-        status=root.text_of("status"),
-        owner=_owner(root.get("team")),
-        tables=tuple(reader.table(node) for node in root.items_of("schema")),
-        servers=tuple(_server(node) for node in root.items_of("servers")),
-        service_levels=tuple(_service_level(node, root) for node in root.items_of("slaProperties")),
-        custom=_custom_properties(root),
-        notices=tuple(reader.notices),
-    )
+def read_odcs(root: Node, notes: Notes, quality_keys: frozenset[str] = odcs_keys.QUALITY) -> Contract:
+    return _Reader(notes, quality_keys).contract(root)
+
+
+def contract_id(root: Node, notes: Notes) -> str:
+    return notes.text(root, "id") or notes.text(root, "name") or PurePath(root.location.path).name.partition(".")[0]
 
 
 class _Reader:
-    def __init__(self) -> None:
-        self.notices: list[Notice] = []
+    def __init__(self, notes: Notes, quality_keys: frozenset[str]) -> None:
+        self._notes = notes
+        self._quality_keys = quality_keys
 
-    def note_unknown_keys(self, node: Node, known: frozenset[str]) -> None:
-        # A mistyped `required` must not pass for an optional column without a word.
-        for message, location in node.unknown_keys(known):
-            self.notices.append(Notice(Message("contract.key_ignored", problem=message), location))
+    def contract(self, root: Node) -> Contract:
+        notes = self._notes
+        notes.unknown_keys(root, odcs_keys.CONTRACT)
+        contract = Contract(
+            id=contract_id(root, notes),
+            location=root.location,
+            fingerprint=root.fingerprint(),
+            name=notes.text(root, "name"),
+            version=notes.text(root, "version"),
+            status=notes.text(root, "status"),
+            owner=notes.read(root.get("team"), _owner),
+            tables=self._distinct(self._table(node) for node in notes.records(root, "schema", "name")),
+            servers=tuple(self._server(node) for node in notes.records(root, "servers", "server")),
+            service_levels=self._service_levels(root),
+            custom=self._custom(root),
+        )
+        return replace(contract, notices=notes.notices)
 
-    def table(self, node: Node) -> Table:
-        self.note_unknown_keys(node, odcs_keys.TABLE)
+    def _distinct(self, elements: Iterable[E]) -> tuple[E, ...]:
+        listed = tuple(elements)
+        first: dict[str, E] = {}
+        for element in listed:
+            if (other := first.setdefault(element.name, element)) is not element:
+                line = str(other.location.line)
+                self._notes.add(Message("contract.name_twice", name=element.name, line=line), element.location)
+        return listed
+
+    def _table(self, node: Node) -> Table:
+        self._notes.unknown_keys(node, odcs_keys.TABLE)
         return Table(**self._element(node, node.need("name").text()))
 
     def _element(self, node: Node, name: str) -> dict[str, Any]:
+        notes = self._notes
+        children = notes.records(node, "properties", "name")
         return {
             "name": name,
             "location": node.location,
-            "id": node.text_of("id"),
-            "physical_name": node.text_of("physicalName"),
-            "description": _prose(node),
-            "columns": tuple(self._column(child, child.need("name").text()) for child in node.items_of("properties")),
-            "quality": tuple(self._quality(rule) for rule in node.items_of("quality")),
-            "relationships": tuple(_relationship(link) for link in node.items_of("relationships")),
-            "tags": _texts(node.get("tags")),
-            "deprecated": node.flag_of("deprecated"),
-            "custom": _custom_properties(node),
+            "id": notes.text(node, "id"),
+            "physical_name": notes.text(node, "physicalName"),
+            "description": description_of(node),
+            "columns": self._distinct(self._column(child, child.need("name").text()) for child in children),
+            "quality": tuple(read_quality(rule, notes, self._quality_keys) for rule in notes.records(node, "quality")),
+            "relationships": tuple(self._relationship(link) for link in notes.records(node, "relationships")),
+            "tags": notes.texts(node, "tags"),
+            "deprecated": notes.flag(node, "deprecated"),
+            "custom": self._custom(node) | picked(notes.mapping(node, "logicalTypeOptions"), *_DESCRIPTIVE_OPTIONS),
         }
 
     def _column(self, node: Node, name: str) -> Column:
-        self.note_unknown_keys(node, odcs_keys.COLUMN)
-        pair = node.get("map")
-        items = node.get("items") or (pair.get("value") if pair else None)
-        keys = pair.get("key") if pair else None
+        notes = self._notes
+        notes.unknown_keys(node, odcs_keys.COLUMN)
+        pair = notes.mapping(node, "map")
+        notes.unknown_keys(pair, ("key", "value"))
         position = node.get("primaryKeyPosition")
-        return Column(
+        column = Column(
             **self._element(node, name),
-            logical_type=node.text_of("logicalType"),
-            physical_type=node.text_of("physicalType"),
-            constraints=_constraints(node),
-            key_position=position.value
-            if position and isinstance(position.value, int) and position.value > 0
-            else None,
-            criticality=_criticality(node),
-            classification=node.text_of("classification"),
-            items=self._column(items, items.text_of("name") or "item") if items else None,
-            keys=self._column(keys, keys.text_of("name") or "key") if keys else None,
+            logical_type=notes.text(node, "logicalType"),
+            physical_type=notes.text(node, "physicalType"),
+            constraints=self._constraints(node),
+            key_position=position.value if position and type(position.value) is int and position.value > 0 else None,
+            criticality=self._criticality(node),
+            classification=notes.text(node, "classification"),
+            items=self._part(node, "items", "item") or self._part(pair, "value", "item"),
+            keys=self._part(pair, "key", "key"),
         )
+        if column.logical_type and logical_kind(column) is None:
+            hint = did_you_mean(column.logical_type, odcs_keys.LOGICAL_TYPES)
+            unknown = Message("contract.unknown_type", type=column.logical_type, hint=hint)
+            notes.add(unknown, node.need("logicalType").location)
+        return column
 
-    def _quality(self, node: Node) -> Quality:
-        self.note_unknown_keys(node, odcs_keys.QUALITY)
-        operators = {key: value for key, value in node.entries().items() if key in odcs_keys.OPERATORS}
-        if node.text_of("rule") == "validValues" and not operators:
-            operators = {"mustBe": Node(0, node.location, "mustBe", "0")}
-        return Quality(
-            measure=_measure(node),
-            location=node.location,
-            operators=operators,
-            id=node.text_of("id"),
-            name=node.text_of("name"),
-            description=_prose(node),
-            severity="warning" if (node.text_of("severity") or "").lower() in _MILD_SEVERITIES else "error",
-            tags=_texts(node.get("tags")),
-        )
+    def _part(self, node: Node, key: str, default_name: str) -> Column | None:
+        part = self._notes.mapping(node, key)
+        return self._column(part, self._notes.text(part, "name") or default_name) if part.value else None
 
+    def _constraints(self, node: Node) -> Values:
+        options = self._notes.mapping(node, "logicalTypeOptions").entries()
+        constraints = {
+            key: value for key, value in options.items() if value.value is not None and key not in _DESCRIPTIVE_OPTIONS
+        }
+        if "required" in constraints:
+            constraints["requiredProperties"] = constraints.pop("required")
+        for strict, inclusive in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
+            # In 3.0 the strict bound is a flag on the inclusive one.
+            if strict in constraints and isinstance(constraints[strict].value, bool):
+                if not constraints[strict].value:
+                    del constraints[strict]
+                elif inclusive in constraints:
+                    constraints[strict] = constraints.pop(inclusive)
+        if enum := node.get("enum"):
+            constraints["enum"] = _bare_values(enum)
+        # A flag that is neither true nor false is refused: either reading would be a guess.
+        flags = {flag: node.need(flag) for flag in ("required", "unique", "primaryKey") if node.flag_of(flag)}
+        return flags | constraints
 
-def _measure(node: Node) -> Metric | Query | Prose | Custom:
-    kind = node.text_of("type")
-    metric = node.text_of("metric") or node.text_of("rule")
-    if kind == "sql" or (kind is None and metric is None and node.get("query")):
-        return Query(node.text_of("query") or "")
-    if kind == "text" or (kind is None and metric is None and not node.get("engine") and node.get("description")):
-        return Prose()
-    if kind not in (None, "library") or (metric is None and node.get("engine")):
-        return Custom(node.text_of("engine") or kind or "")
-    given = node.get("arguments")
-    arguments = dict(given.entries()) if given else {}
-    if valid_values := node.get("validValues"):
-        arguments["validValues"] = valid_values
-    return Metric(_METRICS_OF_3_0.get(metric or "", metric or ""), arguments, node.text_of("unit") or "rows")
+    def _criticality(self, node: Node) -> Criticality:
+        if self._notes.flag(node, "criticalDataElement"):
+            return "critical"
+        level = self._custom(node).get("criticality")
+        return "low" if level and level.written.lower() == "low" else "ordinary"
 
+    def _custom(self, node: Node) -> dict[str, Node]:
+        given = node.get("customProperties")
+        if given and isinstance(given.value, dict):
+            return given.value
+        records = self._notes.records(node, "customProperties")
+        pairs = [(self._notes.text(record, "property"), record.get("value")) for record in records]
+        return {name: value for name, value in pairs if name and value}
 
-def _constraints(node: Node) -> Values:
-    options = node.get("logicalTypeOptions")
-    constraints = {
-        key: value for key, value in (options.entries() if options else {}).items() if value.value is not None
-    }
-    if "required" in constraints:
-        constraints["requiredProperties"] = constraints.pop("required")
-    for strict, inclusive in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
-        # In 3.0 the strict bound is a flag on the inclusive one.
-        if strict in constraints and isinstance(constraints[strict].value, bool):
-            if not constraints[strict].value:
-                del constraints[strict]
-            elif inclusive in constraints:
-                constraints[strict] = constraints.pop(inclusive)
-    if enum := node.get("enum"):
-        values = [item.need("value") if isinstance(item.value, dict) else item for item in enum.items()]
-        constraints["enum"] = replace(enum, value=values)
-    return {flag: node.need(flag) for flag in ("required", "unique", "primaryKey") if node.flag_of(flag)} | constraints
+    def _relationship(self, node: Node) -> Relationship:
+        self._notes.unknown_keys(node, odcs_keys.RELATIONSHIP)
+        return Relationship(self._notes.texts(node, "from"), self._notes.texts(node, "to"), node.location)
 
+    def _service_levels(self, root: Node) -> tuple[ServiceLevel, ...]:
+        notes, levels = self._notes, []
+        for node in notes.records(root, "slaProperties", "property"):
+            notes.unknown_keys(node, odcs_keys.SERVICE_LEVEL)
+            if name := notes.read(node, lambda entry: entry.need("property").text().lower()):
+                elements = ",".join(notes.texts(node, "element") or notes.texts(root, "slaDefaultElement"))
+                level = ServiceLevel(
+                    property=_SLA_SYNONYMS.get(name, name),
+                    value=node.get("value"),
+                    location=node.location,
+                    unit=notes.text(node, "unit"),
+                    elements=tuple(part.strip() for part in elements.split(",") if part.strip()),
+                    id=notes.text(node, "id"),
+                )
+                levels.append(level)
+        return tuple(levels)
 
-def _criticality(node: Node) -> Criticality:
-    if node.flag_of("criticalDataElement"):
-        return "critical"
-    level = _custom_properties(node).get("criticality")
-    return "low" if level and level.written.lower() == "low" else "ordinary"
-
-
-def _custom_properties(node: Node) -> Values:
-    given = node.get("customProperties")
-    if given is None:
-        return {}
-    if isinstance(given.value, dict):
-        return given.value
-    pairs = [(item.text_of("property"), item.get("value")) for item in given.items()]
-    return {name: value for name, value in pairs if name and value}
-
-
-def _relationship(node: Node) -> Relationship:
-    return Relationship(_texts(node.get("from")), _texts(node.get("to")), node.location)
+    def _server(self, node: Node) -> Server:
+        kind = self._notes.text(node, "type") or ""
+        return Server(self._notes.text(node, "server") or kind, kind, node.entries(), node.location)
 
 
-def _service_level(node: Node, root: Node) -> ServiceLevel:
-    name = node.need("property").text().lower()
-    elements = node.text_of("element") or root.text_of("slaDefaultElement") or ""
-    return ServiceLevel(
-        property=_SLA_SYNONYMS.get(name, name),
-        value=node.get("value"),
-        location=node.location,
-        unit=node.text_of("unit"),
-        elements=tuple(part.strip() for part in elements.split(",") if part.strip()),
-        id=node.text_of("id"),
-    )
+def _bare_values(enum: Node) -> Node:
+    """What is no list of values stays as it is, so that it spoils only its own rule."""
+    if not isinstance(enum.value, list):
+        return enum
+    return replace(enum, value=[i.value.get("value", i) if isinstance(i.value, dict) else i for i in enum.value])
 
 
-def _server(node: Node) -> Server:
-    kind = node.text_of("type") or ""
-    return Server(node.text_of("server") or kind, kind, node.entries(), node.location)
-
-
-def _owner(team: Node | None) -> str | None:
-    if team is None or not isinstance(team.value, list | dict):
-        return team.text() if team else None
+def _owner(team: Node) -> str | None:
+    if not isinstance(team.value, list | dict):
+        return team.text()
     if isinstance(team.value, dict) and team.get("name"):
         return team.text_of("name")
     members = team.value if isinstance(team.value, list) else team.items_of("members")
     people = [member for member in members if isinstance(member.value, dict) and not member.get("dateOut")]
     owners = [person for person in people if "owner" in (person.text_of("role") or "").lower()]
     return next((person.text_of("username") or person.text_of("name") for person in owners), None)
-
-
-def _prose(node: Node) -> str | None:
-    description = node.get("description")
-    return (description.written or None) if description else None
-
-
-def _texts(node: Node | None) -> tuple[str, ...]:
-    return tuple(item.text() for item in node.one_or_many()) if node else ()

@@ -9,8 +9,8 @@ from typing import Literal, TypeAlias, get_args
 from lastro.contract.model import Column
 
 Kind: TypeAlias = Literal[
-    "string", "integer", "decimal", "double", "boolean", "date", "timestamp", "time", "binary", "array", "object", "map",
-    "other",
+    "string", "integer", "decimal", "double", "boolean", "date", "timestamp", "time", "binary", "array", "object",
+    "map", "other",
 ]  # fmt: skip
 
 MAX_PRECISION = 38

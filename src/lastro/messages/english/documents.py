@@ -28,6 +28,4 @@ WORDING = {
     "yaml.duplicate_key": "{key:q} is given twice; the first is on line {line}.",
     "yaml.too_deep": "The YAML is nested more than {limit} levels deep.",
     "yaml.too_many_values": "The YAML expands to more than {limit:n} values.",
-    "contract.key_ignored": "{problem} It has no effect.",
-    "contract.not_one": "This is not a data contract: it has no `apiVersion`, `kind` or `schema`.",
 }
