@@ -47,9 +47,8 @@ def suspects(engine: DuckDB, dataset: Dataset, rule: KeyRule) -> exp.Expr | None
 def surplus_among(suspect: exp.Expr, rule: KeyRule) -> exp.Expr:
     """An aggregate that compares the keys themselves, so that hashes which collide do no harm."""
     key = function("row", *(part.copy() for part in rule.key)) if rule.key[1:] else rule.key[0]
-    return sql.template(
-        "COALESCE(COUNT_IF(:suspect), 0) - COUNT(DISTINCT :key) FILTER (WHERE :suspect)", suspect=suspect, key=key
-    )
+    # With FILTER in place of CASE, DuckDB would gather every key first.
+    return sql.template("COUNT(:key) - COUNT(DISTINCT :key)", key=sql.case([(suspect, key)]))
 
 
 def _repeated(batches: Iterable[pa.Array]) -> NDArray[np.uint64]:
