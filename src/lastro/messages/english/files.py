@@ -1,0 +1,34 @@
+"""Reading data files."""
+
+WORDING = {
+    "read.empty": "The file is empty: it has no header.",
+    "read.binary": "This is not a file that lastro reads: delimited text, Excel, JSON or Parquet.",
+    "read.password": "The file is protected by a password. Save a copy without one.",
+    "read.damaged_archive": "The archive is damaged or cut short: {cause}.",
+    "read.damaged_parquet": "The Parquet file is damaged or cut short: {cause}.",
+    "read.zip_of_many": "The zip must hold one file, and it holds {count:n}. Unpack it and name the one to read.",
+    "read.unpacks_too_far": "The archive unpacks to over {size:n} bytes and {ratio} times its size. Unpack it first.",
+    "read.line_too_long": "This line is longer than {limit:n} bytes, the limit for a row.",
+    "read.too_many_columns": "The table has {count:n} columns, and the limit is {limit:n}.",
+    "read.encoding_contradicted": "`encoding` is {declared:q}, but the file's byte order mark says {marked:q}.",
+    "read.no_header": (
+        "The file has no header: this line looks like data. Add a line of column names or, "
+        "if these are the names, set `header_line: {line}`."
+    ),
+    "read.no_header_there": "`header_line` is {line}, and no row starts on that line.",
+    "read.broken_header": "The header has a broken quote. Mend it or, if this is not the header, set `header_line`.",
+    "row.field_count": "The row has {found:field|fields}, and {expected:n} are expected.",
+    "row.beyond_header": "The row has a value beyond the header's {columns:column|columns}.",
+    "row.open_quote": "A quote opens on this line and is not closed.",
+    "row.text_after_quote": "Text follows a closing quote. A quote inside a quoted field must be doubled.",
+    "row.stray_quote": "A stray quote would join this line with others that look like whole rows.",
+    "row.bad_byte": "The byte {byte} is not valid in {encoding}, the file's encoding.",
+    "row.other_encoding": "The row is in UTF-8 and the file in {encoding}. Set `encoding` to read both alike.",
+    "row.binary_value": "{column:q} holds bytes that are not UTF-8 text.",
+    "lines.one": "line {line}",
+    "lines.few": "lines {spans}",
+    "lines.many": "lines {spans} and others, {count:n} in all",
+    "aside.above": "Set aside above the header: {lines}.",
+    "aside.blank": "Set aside as blank: {lines}.",
+    "aside.footer": "Set aside as a footer: {lines}, starting {text:q}.",
+}
