@@ -1,11 +1,11 @@
 """Follows a `$ref` of the Data Contract Specification, in the same file or another. It never uses the network."""
 
 import os
-import re
 from pathlib import Path
 from urllib.parse import unquote
 
 from lastro.contract.document import Node
+from lastro.contract.linked_files import local_file
 from lastro.contract.yaml_loader import load_document
 from lastro.messages import LastroError, Message, did_you_mean
 
@@ -22,13 +22,8 @@ class Definitions:
         return found
 
     def _document(self, file: str, beside: str) -> Node:
-        name = unquote(file.removeprefix("file://")) if file.startswith("file://") else file
-        if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://|[/\\]{2}", name):
-            raise LastroError(Message("ref.remote"))
-        path = os.path.normpath(Path(beside).parent / name if name else beside)
+        path = local_file(file, beside)
         if path not in self.documents:
-            if not os.path.isfile(path):  # noqa: PTH113 (Path raises on a name that is too long)
-                raise LastroError(Message("file.missing", path=path))
             self.documents[path] = load_document(Path(path))
         return self.documents[path]
 

@@ -54,6 +54,7 @@ class Quality:
     description: str | None = None
     severity: Severity = "error"
     tags: tuple[str, ...] = ()
+    key_locations: Mapping[str, Location] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,11 @@ class Column(Element):
     classification: str | None = None
     items: Column | None = None  # of an array, or the values of a map
     keys: Column | None = None  # of a map
+
+    @property
+    def parts(self) -> tuple[Column, ...]:
+        """Whatever lies directly inside it."""
+        return (*self.columns, *filter(None, (self.keys, self.items)))
 
     @property
     def required(self) -> bool:

@@ -27,7 +27,7 @@ E = TypeVar("E", bound=Element)
 
 # These say where a vector came from, and demand nothing of its values.
 _DESCRIPTIVE_OPTIONS = ("distanceMetric", "embeddingModel", "embeddingModelVersion")
-_SLA_SYNONYMS = {
+SLA_SYNONYMS = {
     "av": "availability",
     "th": "throughput",
     "er": "errorrate",
@@ -176,7 +176,7 @@ class _Reader:
             if name := notes.read(node, lambda entry: entry.need("property").text().lower()):
                 elements = ",".join(notes.texts(node, "element") or notes.texts(root, "slaDefaultElement"))
                 level = ServiceLevel(
-                    property=_SLA_SYNONYMS.get(name, name),
+                    property=SLA_SYNONYMS.get(name, name),
                     value=node.get("value"),
                     location=node.location,
                     unit=notes.text(node, "unit"),

@@ -42,9 +42,10 @@ def is_odcs2(root: Node) -> bool:
     declared, tables = root.get("apiVersion"), root.get("dataset")
     if root.get("schema"):
         return False
-    if tables and isinstance(tables.value, list):
+    if declared and declared.written.startswith("v2"):
         return True
-    return declared.written.startswith("v2") if declared else "quantumName" in root.entries()
+    signs = [tables and isinstance(tables.value, list), root.get("uuid") or root.get("quantumName")]
+    return all(signs) if declared else any(signs)
 
 
 def read_odcs2(root: Node, notes: Notes) -> Contract:

@@ -28,6 +28,7 @@ def read_quality(node: Node, notes: Notes, known: Collection[str] = odcs_keys.QU
         description=description_of(node),
         severity="warning" if (notes.text(node, "severity") or "").lower() in _MILD_SEVERITIES else "error",
         tags=notes.texts(node, "tags"),
+        key_locations={key: value.location for key, value in node.entries().items()},
     )
 
 

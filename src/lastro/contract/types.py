@@ -132,6 +132,8 @@ def column_type(column: Column) -> DataType:
         kind = physical.kind
     if kind == "date" and _holds_a_time(column, physical):
         kind = "timestamp"
+    if kind == "date" and physical and physical.kind == "time":
+        kind = "time"
     stated = physical if physical and physical.kind == kind else DataType(kind)
     match kind:
         case "decimal" if stated.precision is None:

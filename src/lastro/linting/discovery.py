@@ -1,0 +1,69 @@
+"""Finds the contracts and pipelines in a folder, among all the other YAML and JSON of a repository."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from lastro.contract.document import Node
+from lastro.contract.loading import format_of, is_contract
+from lastro.messages import LastroError, Message, os_error
+from lastro.pipeline.reader import is_pipeline
+
+_SUFFIXES = (".yaml", ".yml", ".json")
+_FOREIGN_FOLDERS = ("node_modules", "site-packages", "__pycache__")
+_TELLING_NAME = re.compile(r"\.(odcs|pipeline)\.(ya?ml|json)$|^datacontract\.(ya?ml|json)$")
+_TELLING_TEXT = re.compile(
+    rb"""kind["']?\s*:\s*["']?DataContract|(dataContractSpecification|quantumName)["']?\s*:"""
+    rb"""|apiVersion["']?\s*:\s*["']?v[23]\.[0-9]|(^|")contract["']?\s*:.{0,300}\.(ya?ml|json)\b""",
+    re.MULTILINE,
+)
+_SNIFFED_BYTES = 1_000_000
+
+
+def files_in(paths: Sequence[Path], load: Callable[[Path], Node]) -> list[Path]:
+    """A file that is named is taken, whatever it holds."""
+    if not paths:
+        raise LastroError(Message("lint.no_paths"))
+    files = []
+    for path in paths:
+        try:
+            found = [file for file in _walk(path) if _is_ours(file, load)] if path.is_dir() else [_readable(path)]
+        except OSError as error:
+            raise os_error(error) from None
+        if not found:
+            raise LastroError(Message("lint.nothing_found", path=str(path)))
+        files += found
+    return files
+
+
+def _readable(path: Path) -> Path:
+    path.stat()
+    return path
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _FOREIGN_FOLDERS)
+        files = (Path(parent, name) for name in sorted(names) if name.lower().endswith(_SUFFIXES))
+        yield from filter(Path.is_file, files)
+
+
+def _is_ours(path: Path, load: Callable[[Path], Node]) -> bool:
+    if _TELLING_NAME.search(path.name.lower()):
+        return True
+    with path.open("rb") as file:
+        if not _TELLING_TEXT.search(file.read(_SNIFFED_BYTES).replace(b"\0", b"")):  # the NULs of UTF-16
+            return False
+    try:
+        root = load(path)
+    except LastroError:
+        return True  # a broken contract must not pass for some other file
+    return is_pipeline(root) or (is_contract(root) and not _is_kubernetes(root))
+
+
+def _is_kubernetes(root: Node) -> bool:
+    return format_of(root) == "odcs" and "metadata" in root.entries() and "schema" not in root.entries()

@@ -1,0 +1,125 @@
+"""Checks one file after another: its schema first, then its sense."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from lastro.contract.document import Node
+from lastro.contract.loading import is_contract, read_contract
+from lastro.contract.model import Contract
+from lastro.contract.yaml_loader import load_document
+from lastro.linting.catalog import finding
+from lastro.linting.contradictions import contradictions
+from lastro.linting.conventions import conventions, hints
+from lastro.linting.promises import passed_over, unrunnable
+from lastro.linting.queries import query_findings
+from lastro.linting.references import reference_findings
+from lastro.linting.standard import departures
+from lastro.messages import LastroError, Location, Message
+from lastro.pipeline.reader import is_pipeline, read_pipeline
+from lastro.pipeline.recipe import check_expressions
+from lastro.results.lint import Finding
+
+_HINT_OF_KEY: dict[object, str] = {
+    **dict.fromkeys(("team", "info"), "no-owner"),
+    **dict.fromkeys(("schema", "properties", "dataset", "models", "fields"), "no-columns"),
+}
+
+
+class Linter:
+    """Parses and checks each file once, however many others point at it."""
+
+    def __init__(self) -> None:
+        self._documents: dict[str, Node] = {}
+        self._checked: dict[str, tuple[str, list[Finding]]] = {}
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self._checked.values())
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        ordered = (sorted(found, key=lambda each: (each.file, each.line)) for _, found in self._checked.values())
+        return tuple(dict.fromkeys(each for found in ordered for each in found))
+
+    def document(self, path: Path) -> Node:
+        key = os.path.realpath(path)
+        if key not in self._documents:
+            self._documents[key] = load_document(path)
+        return self._documents[key]
+
+    def check(self, path: Path) -> list[Finding]:
+        key = os.path.realpath(path)
+        if key not in self._checked:
+            found: list[Finding] = []
+            self._checked[key] = (str(path), found)
+            found += self._file(path)
+        return self._checked[key][1]
+
+    def _contract_in(self, path: Path) -> Contract:
+        return read_contract(self.document(path))
+
+    def _file(self, path: Path) -> Iterator[Finding]:
+        try:
+            root = self.document(path)
+        except LastroError as error:
+            if error.message.id.startswith("file."):
+                raise
+            yield _from_error("invalid-yaml", error, Location(str(path)))
+            return
+        if is_contract(root):
+            yield from self._contract(root)
+        elif is_pipeline(root) or ".pipeline." in path.name:
+            yield from self._pipeline(root)
+        else:
+            yield finding("not-a-contract", Message("contract.not_one"), root.location)
+
+    def _contract(self, root: Node) -> Iterator[Finding]:
+        breaches = departures(root)
+        yield from (breach.finding for breach in breaches)
+        # One mistake is one finding: what the schema has said of a line is not said again in other words.
+        explained = {place for breach in breaches for place in breach.explains}
+        faulted = {breach.finding.location for breach in breaches}
+        try:
+            contract = read_contract(root)
+        except LastroError as error:
+            if error.location not in explained:
+                yield _from_error("unreadable", error, root.location)
+            return
+        echoes = [
+            *passed_over(contract),
+            *unrunnable(contract),
+            *reference_findings(contract, self._contract_in),
+            *conventions(contract, root),
+        ]
+        yield from (each for each in echoes if each.location not in explained or each.rule == "duplicate-name")
+        yield from contradictions(contract)
+        yield from (each for each in query_findings(contract) if each.location not in faulted)
+        # A `team` that is mistyped is not also absent.
+        spoiled = {_HINT_OF_KEY.get(key) for breach in breaches for key in (breach.wanted, *breach.steps[-1:])}
+        yield from (each for each in hints(contract) if each.rule not in spoiled)
+
+    def _pipeline(self, root: Node) -> Iterator[Finding]:
+        try:
+            named = root.need("contract")
+            path = Path(os.path.normpath(Path(root.location.path).parent / named.text()))
+            if not os.path.isfile(path):  # noqa: PTH113 (Path raises on a name that is too long)
+                raise LastroError(Message("file.missing", path=str(path)), named.location)
+            mistakes = [each for each in self.check(path) if each.severity == "error"]
+            try:
+                contract = self._contract_in(path)
+            except LastroError as error:
+                if mistakes:
+                    return
+                raise LastroError(error.message, named.location) from None
+            pipeline = read_pipeline(root, contract)
+        except LastroError as error:
+            yield _from_error("invalid-pipeline", error, root.location)
+            return
+        said = {each.location for each in mistakes}
+        errors = (error for error in check_expressions(pipeline) if error.location not in said)
+        yield from (_from_error("invalid-expression", error, root.location) for error in errors)
+
+
+def _from_error(rule: str, error: LastroError, fallback: Location) -> Finding:
+    return finding(rule, error.message, error.location or fallback)
