@@ -6,17 +6,21 @@ from typing import TYPE_CHECKING
 from lastro.messages import LastroError
 
 if TYPE_CHECKING:
+    from lastro.check.session import test
     from lastro.linting import lint
     from lastro.refine import run
+    from lastro.results.check import TestResult
     from lastro.results.lint import LintResult
     from lastro.results.run import RunResult
 
-__all__ = ["LastroError", "LintResult", "RunResult", "lint", "run"]
+__all__ = ["LastroError", "LintResult", "RunResult", "TestResult", "lint", "run", "test"]
 
 # Imported on first use, so that a command loads no engine that it does not need.
 _HOMES = {
     "lint": "lastro.linting",
     "run": "lastro.refine",
+    "test": "lastro.check.session",
+    "TestResult": "lastro.results.check",
     "LintResult": "lastro.results.lint",
     "RunResult": "lastro.results.run",
 }

@@ -9,6 +9,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from lastro.check.measuring import Measurements
+from lastro.check.rule_kinds import SettledRule
 from lastro.messages import LastroError, Message
 from lastro.results.check import Check, Outcome, Status
 from lastro.rules.model import AgeRule, KeyRule, QueryRule, RowCountRule, RowRule, Rule, UnrunRule
@@ -29,6 +30,8 @@ def skipped(rule: Rule, reason: Message, outcome: Outcome = "passed") -> Check:
 
 
 def judge(rule: Rule, measured: Measurements, *, now: datetime, strict: bool = False) -> Check:
+    if isinstance(rule, SettledRule):
+        return verdict(rule, rule.status, rule.wording)
     if isinstance(rule, UnrunRule):
         if rule.cause == "broken":
             return could_not_run(rule, rule.reason)

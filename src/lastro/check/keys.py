@@ -39,7 +39,9 @@ def suspects(engine: DuckDB, dataset: Dataset, rule: KeyRule) -> exp.Expr | None
     if not len(repeated):
         return None
     name = f"lastro_repeated_{next(_serial)}"
-    engine.register(name, pa.table({"hash": repeated}))
+    # Through buffers, here and below: pyarrow's conversions would import pandas, which takes longer than the sort.
+    hashes = pa.Array.from_buffers(pa.uint64(), len(repeated), [None, pa.py_buffer(repeated)])
+    engine.register(name, pa.Table.from_arrays([hashes], ["hash"]))
     among = exp.In(this=digest, query=exp.Subquery(this=sql.select([sql.column("hash")], sql.table(name))))
     return sql.all_of([is_keyed, among])
 
@@ -54,7 +56,7 @@ def surplus_among(suspect: exp.Expr, rule: KeyRule) -> exp.Expr:
 def _repeated(batches: Iterable[pa.Array]) -> NDArray[np.uint64]:
     gathered = bytearray()  # which grows in place, where joining arrays would hold every hash twice
     for batch in batches:
-        gathered += batch.to_numpy().data
+        gathered += memoryview(batch.buffers()[1])[8 * batch.offset : 8 * (batch.offset + len(batch))]
     hashes = np.frombuffer(gathered, np.uint64)
     hashes.sort()
     found = [np.empty(0, np.uint64)]

@@ -8,24 +8,13 @@ from sqlglot import exp
 
 from lastro.check import keys, own_sql
 from lastro.check.dataset import Dataset, count_rows
+from lastro.check.rule_kinds import LookupRule, ReadingRule
 from lastro.engines.duckdb import DuckDB
 from lastro.messages import LastroError
 from lastro.rules import sql
 from lastro.rules.model import AgeRule, KeyRule, QueryRule, RowCountRule, RowRule, Rule
 
 _ROWS = ""  # no rule has this id
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReadingRule(RowRule):
-    """The data's text can be read. Unlike other row rules, it applies to the rows that cannot."""
-
-    shown: exp.Expr  # the text, for a sample
-
-
-@dataclass(frozen=True, kw_only=True)
-class LookupRule(RowRule):
-    """A row rule that reads another table, and so has a query of its own."""
 
 
 @dataclass

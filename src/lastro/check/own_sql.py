@@ -4,7 +4,8 @@ import math
 import re
 from decimal import Decimal
 
-from sqlglot import exp
+from sqlglot import Dialect, ErrorLevel, exp, transpile
+from sqlglot.errors import SqlglotError
 
 from lastro.check.dataset import Dataset
 from lastro.messages import LastroError, Message
@@ -31,7 +32,13 @@ def _statement(dataset: Dataset, rule: QueryRule) -> str:
     stored = dataset.stored
     bare = sql.table(stored.name)
     column = _stored_column(dataset, rule)
-    text = filled(rule.query, dataset.engine.dialect, bare if dataset.slice else stored, column, stored)
+    dialect, named = dataset.engine.dialect, (rule.dialect or "").lower()
+    written_in = {"postgresql": "postgres", "ansi": dialect, "": dialect}.get(named, named)
+    if not written_in.isidentifier() or Dialect.get(written_in) is None:
+        raise LastroError(Message("check.unknown_dialect", dialect=rule.dialect))
+    text = filled(rule.query, written_in, bare if dataset.slice else stored, column, stored)
+    if written_in != dialect:
+        text = _translated(text, written_in, dialect)
     if dataset.slice is None:
         return text
     # The slice takes the table's name, so that a query which spells that name out sees it too.
@@ -42,6 +49,13 @@ def _statement(dataset: Dataset, rule: QueryRule) -> str:
     whole = sql.select([exp.Star()], own)
     whole.set("with_", exp.With(expressions=[sliced]))
     return dataset.engine.render(whole)
+
+
+def _translated(text: str, written_in: str, dialect: str) -> str:
+    try:
+        return ";".join(transpile(text, written_in, dialect, unsupported_level=ErrorLevel.RAISE))
+    except SqlglotError:
+        raise LastroError(Message("check.untranslatable", dialect=written_in)) from None
 
 
 def _stored_column(dataset: Dataset, rule: QueryRule) -> exp.Expr | None:

@@ -18,7 +18,7 @@ from sqlglot.errors import UnsupportedError
 
 from lastro.contract.types import DataType
 from lastro.engines import duckdb_sql
-from lastro.engines.base import EngineError, Row
+from lastro.engines.base import EngineError, Row, StoredColumn
 from lastro.messages import LastroError, Message
 from lastro.rules import sql
 
@@ -71,6 +71,32 @@ class DuckDB:
         with self._errors():
             relation = self._connection.sql(self._prepared(query))
             return list(zip(relation.columns, map(duckdb_sql.data_type, relation.types), strict=True))
+
+    def columns(self, table: exp.Table) -> list[StoredColumn]:
+        with self._errors():
+            relation = self._connection.sql(self._prepared(sql.select([exp.Star()], table)))
+            pairs = zip(relation.columns, relation.types, strict=True)
+            return [StoredColumn(name, duckdb_sql.data_type(native), str(native).lower()) for name, native in pairs]
+
+    def attach(self, path: Path, name: str) -> None:
+        """Open a database file, read-only, as the catalog `name`."""
+        file, catalog = self.render(sql.literal(str(path.absolute()))), self.render(sql.name(name))
+        with self._errors():
+            self._connection.execute(f"ATTACH {file} AS {catalog} (TYPE duckdb, READ_ONLY)")
+
+    def tables(self, catalog: str, schema: str) -> list[exp.Table]:
+        listing = "SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = ? ORDER BY ALL"
+        with self._errors():
+            found = self._connection.execute(listing, [catalog]).fetchall()
+        return [
+            exp.Table(this=sql.name(name), db=sql.name(home), catalog=sql.name(catalog))
+            for home, name in found
+            if home.lower() == schema.lower()
+        ]
+
+    def use(self, catalog: str, schema: str) -> None:
+        """Make a table's bare name mean the one in this schema, unless a temporary one has it."""
+        self.execute(exp.Use(this=exp.Table(this=sql.name(schema), db=sql.name(catalog))))
 
     def execute(self, statement: exp.Expr, *parameters: object) -> None:
         with self._errors():

@@ -37,6 +37,7 @@ _LOWERINGS: Lowerings = {
     Primitive.UNACCENT: lambda text: function("strip_accents", text),
     Primitive.TITLE: _title,
     Primitive.IS_NAN: lambda number: function("isnan", number),
+    Primitive.IS_DECIMAL_NAN: lambda number: exp.false(),
     Primitive.LET: lambda value, body: _first(function("list_transform", function("list_value", value), body)),
     Primitive.ANY_ITEM: lambda array, test: function("list_bool_or", function("list_transform", array, test)),
     Primitive.HAS_REPEATS: lambda array: sql.template("(LIST_UNIQUE(:array) < LIST_COUNT(:array))", array=array),

@@ -84,7 +84,7 @@ class TestResult:
     warnings: tuple[Notice, ...] = ()
     queries: int = 0  # statements that read rows
     sql: tuple[str, ...] = ()  # their text, when asked for
-    strict: bool = False
+    left_out: int = 0  # checks that `only` did not select
 
     @property
     def nothing_ran(self) -> bool:
@@ -111,6 +111,7 @@ class TestResult:
             "status": self.status,
             "queries": self.queries,
             "summary": self.counts,
+            "left_out": self.left_out,
             "tables": [vars(table).copy() for table in self.tables],
             "warnings": [str(warning) for warning in self.warnings],
             "checks": [check.to_dict() for check in self.checks],

@@ -1,16 +1,16 @@
 """Gives every promise of a table its rule. One that cannot run becomes an `UnrunRule`, so none goes missing."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from sqlglot import exp
 
 from lastro.contract.model import Column, Contract, Custom, Element, Metric, Prose, Quality, Query, Relationship, Table
-from lastro.contract.types import DataType, column_type, parse_type
+from lastro.contract.types import STRING, DataType, column_type, parse_type
 from lastro.messages import LastroError, Location, Message, did_you_mean
-from lastro.rules import constraints, sql
+from lastro.rules import constraints, documents, sql
 from lastro.rules.constraints import InapplicableError, Subject, Violation
 from lastro.rules.model import ForeignKeyRule, KeyRule, QueryRule, RowCountRule, RowRule, Rule, UnrunRule
 from lastro.rules.primitives import Primitive, any_item, call
@@ -28,17 +28,27 @@ METRIC_ARGUMENTS = {
 R = TypeVar("R", bound=Rule)
 
 
-def table_rules(contract: Contract, table: Table, types: Mapping[str, DataType] | None = None) -> list[Rule]:
-    """The rules read each column under its name in the contract. `types` has those that the data really holds."""
-    return with_distinct_ids([*_Compiler(table, types or {}).rules(), *service_level_rules(contract, table)])
+def table_rules(
+    contract: Contract, table: Table, types: Mapping[str, DataType] | None = None, as_json: Collection[str] = ()
+) -> list[Rule]:
+    """The rules read each column under its name in the contract.
+
+    `types` has those that the data really holds, and `as_json` names the columns that are JSON nodes.
+    """
+    rules = _Compiler(table, types or {}, as_json).rules()
+    return with_distinct_ids([*rules, *service_level_rules(contract, table)])
 
 
 def with_distinct_ids(rules: Iterable[R]) -> list[R]:
     seen: Counter[str] = Counter()
     distinct = []
     for rule in rules:
-        seen[rule.id] += 1
-        distinct.append(rule if seen[rule.id] == 1 else replace(rule, id=f"{rule.id}.{seen[rule.id]}"))
+        rule_id = rule.id
+        while seen[rule_id]:
+            seen[rule.id] += 1
+            rule_id = f"{rule.id}.{seen[rule.id]}"
+        seen[rule_id] += 1
+        distinct.append(rule if rule_id == rule.id else replace(rule, id=rule_id))
     return distinct
 
 
@@ -51,22 +61,26 @@ class _Place:
     lift: Callable[[exp.Expr], exp.Expr] = lambda condition: condition  # from a condition on it to one on the row
     repeats: bool = False  # it lies in an array or a map
     absent: bool = False  # the data has no such field
+    tags: tuple[str, ...] = ()  # its own, and those of what it lies in
 
 
 class _Compiler:
-    def __init__(self, table: Table, types: Mapping[str, DataType]) -> None:
+    def __init__(self, table: Table, types: Mapping[str, DataType], as_json: Collection[str]) -> None:
         self._table = table
-        self._places = {
-            column.name: _Place(
-                Subject(sql.column(column.name), types.get(column.name) or column_type(column), column, column.name),
-                column.name,
-            )
-            for column in table.columns
-        }
+        self._places: dict[str, _Place] = {}
+        for column in table.columns:
+            data_type = types.get(column.name) or column_type(column)
+            subject = _subject(sql.column(column.name), data_type, column, column.name, column.name in as_json)
+            self._places.setdefault(column.name, _Place(subject, column.name, tags=column.tags))
 
     def rules(self) -> Iterator[Rule]:
-        for place in self._places.values():
-            yield from self._column_rules(place)
+        for column in self._table.columns:
+            place = self._places[column.name]
+            if place.subject.column is column:
+                yield from self._column_rules(place)
+            else:
+                reason = Message("rule.column_twice", column=column.name)
+                yield UnrunRule(**self._common("declaration", place, column.location), reason=reason, cause="broken")
         if key := self._table.primary_key:
             common = self._common("primaryKey", None, key[0].constraints["primaryKey"].location)
             yield self._key_rule(common, [self._places[column.name] for column in key])
@@ -81,15 +95,19 @@ class _Compiler:
             "location": location,
             "column": path,
             "needs": (place.root,) if place else (),
-            "tags": (*self._table.tags, *(place.subject.column.tags if place else ())),
+            "tags": (*self._table.tags, *(place.tags if place else ())),
         }
 
     def _column_rules(self, place: _Place) -> Iterator[Rule]:
         subject, given = place.subject, dict(place.subject.column.constraints)
         if key := given.pop("primaryKey", None):
             given = {"required": key} | given
+        if violation := documents.type_violation(subject):
+            yield _row_rule(self._common("type", place, subject.column.location), place, violation)
         for kind, node in given.items():
             common = self._common(kind, place, node.location)
+            if quality := subject.column.declared_by.get(kind):
+                common = _as_declared(common, quality)
             try:
                 _require_present(place)
                 if kind == "unique":
@@ -108,9 +126,7 @@ class _Compiler:
         for quality in element.quality:
             measure = quality.measure
             kind = measure.name if isinstance(measure, Metric) else _KINDS[type(measure)]
-            common = self._common(kind or "library", place, quality.location)
-            common |= {"severity": quality.severity, "tags": common["tags"] + quality.tags}
-            common["id"] = quality.id or quality.name or common["id"]
+            common = _as_declared(self._common(kind or "library", place, quality.location), quality)
             try:
                 yield self._quality_rule(common, quality, place)
             except LastroError as error:
@@ -130,7 +146,13 @@ class _Compiler:
             return UnrunRule(**common, reason=Message("rule.other_engine", engine=measure.engine), cause="foreign")
         if isinstance(measure, Query):
             threshold = Threshold.read(quality.operators)
-            return QueryRule(**common, query=measure.sql, threshold=threshold, description=quality.description)
+            return QueryRule(
+                **common,
+                query=measure.sql,
+                dialect=measure.dialect,
+                threshold=threshold,
+                description=quality.description,
+            )
         _require_known(measure)
         threshold = Threshold.read(quality.operators, measure.unit)
         if measure.name == "rowCount":
@@ -182,6 +204,11 @@ class _Compiler:
 _KINDS: dict[type, str] = {Query: "sql", Prose: "text", Custom: "custom"}
 
 
+def _as_declared(common: dict[str, Any], quality: Quality) -> dict[str, Any]:
+    rule_id = quality.id or quality.name or common["id"]
+    return common | {"id": rule_id, "severity": quality.severity, "tags": common["tags"] + quality.tags}
+
+
 def _row_rule(common: dict[str, Any], place: _Place, found: Violation, threshold: Threshold = NONE_ALLOWED) -> Rule:
     return RowRule(**common, violation=place.lift(found.condition), demand=found.demand, threshold=threshold)
 
@@ -226,11 +253,19 @@ def _metric_violation(metric: Metric, subject: Subject) -> Violation:
 
 
 def _physical_limit(subject: Subject) -> Violation | None:
-    """`varchar(3)` limits the values, wherever the data's own type does not already."""
-    physical = parse_type(subject.column.physical_type or "")
-    if physical is None or physical.length is None or subject.type.kind != "string":
+    """`varchar(3)` and `smallint` limit the values, wherever the data's own type does not already."""
+    physical, actual = parse_type(subject.column.physical_type or ""), subject.type
+    if physical is None or physical.kind != actual.kind:
         return None
-    return constraints.length_violation(subject, physical.length, at_least=False)
+    if physical.kind == "integer":
+        is_wider = (actual.bits or 64) + actual.unsigned > (physical.bits or 64) + physical.unsigned
+        may_be_negative = physical.unsigned and not actual.unsigned
+        return constraints.range_violation(subject, physical) if is_wider or may_be_negative else None
+    return None if physical.length is None else constraints.length_violation(subject, physical.length, at_least=False)
+
+
+def _subject(value: exp.Expr, data_type: DataType, column: Column, path: str, is_node: bool) -> Subject:
+    return documents.subject_at(value, column, path) if is_node else Subject(value, data_type, column, path)
 
 
 def _inner_places(place: _Place) -> Iterator[_Place]:
@@ -240,10 +275,11 @@ def _inner_places(place: _Place) -> Iterator[_Place]:
         name, child_type = found or (child.stored_name, column_type(child))
         yield replace(
             place,
-            subject=Subject(sql.field(parent.value, name), child_type, child, f"{parent.path}.{child.name}"),
+            subject=_subject(parent.field(name), child_type, child, f"{parent.path}.{child.name}", bool(parent.node)),
             # A null object breaks its own `required`, and nothing of its fields.
             lift=lambda condition: place.lift(sql.all_of([sql.is_set(parent.value), condition])),
             absent=place.absent or found is None,
+            tags=place.tags + child.tags,
         )
     if parent.type.kind == "map":
         yield from _items(place, parent.column.keys, parent.type.key, "{key}", call(Primitive.MAP_KEYS, parent.value))
@@ -257,10 +293,13 @@ def _items(
 ) -> Iterator[_Place]:
     if column:
         path = place.subject.path + mark
+        is_node = bool(place.subject.node) and mark != "{key}"
+        data_type = STRING if place.subject.node else actual or column_type(column)  # a JSON key is text
         yield replace(
             place,
-            subject=Subject(sql.name(path), actual or column_type(column), column, path),
+            subject=_subject(sql.name(path), data_type, column, path, is_node),
             lift=lambda condition: place.lift(any_item(path, array, lambda _: condition)),
             repeats=True,
             absent=place.absent or actual is None,
+            tags=place.tags + column.tags,
         )

@@ -27,6 +27,10 @@ class Subject:
     type: DataType
     column: Column
     path: str
+    node: exp.Expr | None = None  # the JSON from which `value` is parsed, where the engine keeps it so
+
+    def field(self, name: str) -> exp.Expr:
+        return call(Primitive.JSON_FIELD, self.value, sql.literal(name)) if self.node else sql.field(self.value, name)
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ def _only_for(applies: bool, kind: str, subject: Subject) -> None:
 
 
 def is_missing(subject: Subject) -> Violation:
-    return Violation(sql.is_null(subject.value), Message("demand.required", column=subject.path))
+    return Violation(sql.is_null(subject.node or subject.value), Message("demand.required", column=subject.path))
 
 
 def _text_of(subject: Subject) -> exp.Expr:
@@ -134,8 +138,8 @@ def _bound(kind: str, node: Node, subject: Subject) -> Violation:
 
 
 def _or_nan(condition: exp.Expr, subject: Subject) -> exp.Expr:
-    is_double = subject.type.kind == "double"
-    return sql.any_of([condition, call(Primitive.IS_NAN, subject.value)]) if is_double else condition
+    test = {"double": Primitive.IS_NAN, "decimal": Primitive.IS_DECIMAL_NAN}.get(subject.type.kind)
+    return sql.any_of([condition, call(test, subject.value)]) if test else condition
 
 
 def _multiple(kind: str, node: Node, subject: Subject) -> Violation:
@@ -193,7 +197,7 @@ def range_violation(subject: Subject, width: DataType) -> Violation:
 
 def _size(kind: str, node: Node, subject: Subject) -> Violation:
     if kind.endswith("Properties") and subject.type.fields:
-        present = (sql.is_set(sql.field(subject.value, name)) for name, _ in subject.type.fields)
+        present = (sql.is_set(subject.field(name)) for name, _ in subject.type.fields)
         ones = [sql.case([(test, sql.literal(1))], sql.literal(0)) for test in present]
         total = ones[0]
         for one in ones[1:]:
@@ -225,7 +229,7 @@ def _required_properties(kind: str, node: Node, subject: Subject) -> Violation:
     names = [item.text() for item in node.items()]
     stored = [child.stored_name if (child := subject.column.column(name)) else name for name in names]
     fields = [subject.type.field(name) for name in stored]
-    absent = [sql.is_null(sql.field(subject.value, field[0])) if field else exp.true() for field in fields]
+    absent = [sql.is_null(subject.field(field[0])) if field else exp.true() for field in fields]
     condition = sql.all_of([sql.is_set(subject.value), sql.any_of(absent)])
     return Violation(condition, Message("demand.properties", column=subject.path, names=names))
 

@@ -51,6 +51,7 @@ class QueryRule(Rule):
     query: str  # as written, with its placeholders
     threshold: Threshold
     description: str | None = None
+    dialect: str | None = None  # when it is not the server's
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,11 +20,18 @@ class Primitive(StrEnum):
     UNACCENT = "lastro_unaccent"  # (text)
     TITLE = "lastro_title"  # (text): a capital after each space
     IS_NAN = "lastro_is_nan"  # (double)
+    IS_DECIMAL_NAN = "lastro_is_decimal_nan"  # (decimal): false wherever a decimal cannot be NaN
     LET = "lastro_let"  # (value, lambda): computes the value once
     ANY_ITEM = "lastro_any_item"  # (array, lambda)
     HAS_REPEATS = "lastro_has_repeats"  # (array): nulls aside
     MAP_KEYS = "lastro_map_keys"  # (map)
     MAP_VALUES = "lastro_map_values"  # (map)
+    # For an engine that keeps nested values as JSON. A node that is JSON's null is SQL's.
+    JSON_NODE = "lastro_json_node"  # (stored document)
+    JSON_KIND = "lastro_json_kind"  # (node): `object`, `array` or another word
+    JSON_FIELD = "lastro_json_field"  # (node, name)
+    JSON_ITEMS = "lastro_json_items"  # (node of an array): an array of nodes
+    JSON_TEXT = "lastro_json_text"  # (node)
     FROM_UTC = "lastro_from_utc"  # (naive timestamp): the instant
     FROM_ZONE = "lastro_from_zone"  # (naive timestamp, zone name): the instant
 

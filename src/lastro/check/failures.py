@@ -1,0 +1,130 @@
+"""Finds the failing rows themselves: a few as samples, or all of them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from sqlglot import exp
+
+from lastro.check import keys
+from lastro.check.dataset import ALIAS, Dataset, aliased
+from lastro.check.measuring import Measurements, violation
+from lastro.check.rule_kinds import ReadingRule
+from lastro.contract.model import Column
+from lastro.contract.types import DataType
+from lastro.results.check import Sample
+from lastro.rules import sql
+from lastro.rules.model import KeyRule, RowRule
+
+MASK = "***"
+_SENSITIVE = ("personal", "pessoa", "restri", "pii", "sensi", "sensí", "confiden", "secret", "sigil", "phi", "private")
+_SAMPLE_LENGTH = 200
+_RULES_PER_QUERY = 200  # engines limit how deep a union may be
+
+
+def is_sensitive(column: Column) -> bool:
+    """Also when any part of it is, since a sample shows the whole value."""
+    flag = column.custom.get("pii")
+    inner = [*column.columns, *filter(None, (column.items, column.keys))]
+    return (
+        any(word in (column.classification or "").lower() for word in _SENSITIVE)
+        or any(tag.lower() in ("pii", "personal") for tag in column.tags)
+        or bool(flag and flag.value is True)
+        or any(map(is_sensitive, inner))
+    )
+
+
+def samples(
+    dataset: Dataset, rules: Sequence[RowRule | KeyRule], measured: Measurements, limit: int
+) -> dict[str, list[Sample]]:
+    """By rule id, from one query. A masked value never leaves the engine."""
+    key = _identifying(dataset)
+    found: dict[str, list[Sample]] = {rule.id: [] for rule in rules}
+    for start in range(0, len(rules), _RULES_PER_QUERY):
+        parts = [
+            exp.Subquery(this=_sample_query(dataset, rules[at], at, key, measured).limit(limit, copy=False))
+            for at in range(start, min(start + _RULES_PER_QUERY, len(rules)))
+        ]
+        query = exp.union(*parts, distinct=False, copy=False) if parts[1:] else parts[0].this
+        for at, value, file, line, *parts_of_key in dataset.engine.fetch(query):
+            found[rules[at].id].append(Sample(value, dict(zip(key, parts_of_key, strict=True)), file, line))
+    return found
+
+
+def _identifying(dataset: Dataset) -> list[str]:
+    table = dataset.table
+    key = table.primary_key or [column for column in table.columns if "unique" in column.constraints][:1]
+    return [column.name for column in key if column.name in dataset.stored_names]
+
+
+def _sample_query(
+    dataset: Dataset, rule: RowRule | KeyRule, number: int, key: Sequence[str], measured: Measurements
+) -> exp.Select:
+    def masked(text: exp.Expr, names: Sequence[str]) -> exp.Expr:
+        if any(is_sensitive(column) for name in names if (column := dataset.table.column(name))):
+            return sql.case([(sql.is_set(text), sql.literal(MASK))])
+        return sql.template("SUBSTRING(:text, 1, :length)", text=text, length=_SAMPLE_LENGTH)
+
+    if isinstance(rule, ReadingRule):
+        shown = [masked(rule.shown, rule.needs)]
+    elif isinstance(rule, KeyRule):
+        shown = [masked(sql.as_text(part), [name]) for part, name in zip(rule.key, rule.needs, strict=True)]
+    else:
+        shown = [masked(_text(dataset, name), [name]) for name in rule.needs]
+    if shown[1:]:
+        pieces = [piece for text in shown for piece in (sql.literal(", "), _or_else(text, "null"))]
+        shown = [sql.concat(pieces[1:])]
+    columns = [sql.literal(number), sql.as_text(shown[0]), *_place(dataset)]
+    columns += [masked(_text(dataset, name), [name]) for name in key]
+    named = [sql.named(column, f"s{at}") for at, column in enumerate(columns)]
+    if isinstance(rule, RowRule):
+        return dataset.select(named, violation(dataset, rule))
+    candidates = measured.suspects.get(rule.id) or keys.has_key(dataset, rule)
+    ranked = dataset.select([*named, sql.named(_is_surplus(dataset, rule), "surplus")], candidates)
+    query = sql.select((sql.column(each.alias) for each in named), ranked, sql.column("surplus"))
+    return query.order_by(sql.column("s2"), sql.column("s3"), sql.column("s1"), copy=False)
+
+
+def failing_rows(
+    dataset: Dataset, rules: Sequence[RowRule | KeyRule]
+) -> Iterator[tuple[str | None, int | None, list[RowRule | KeyRule], Mapping[str, str | None]]]:
+    """Each row that breaks any of the rules: its file, its line, those that it breaks, and its values as text."""
+    names = list(dataset.stored_names)
+    marks = [
+        sql.case([(_breaks(dataset, rule), sql.literal(f"{at} "))], sql.literal("")) for at, rule in enumerate(rules)
+    ]
+    columns = [*_place(dataset), sql.concat(marks), *(_text(dataset, name) for name in names)]
+    marked = dataset.select(sql.named(column, f"s{at}") for at, column in enumerate(columns))
+    query = sql.select([exp.Star()], aliased(marked, ALIAS), sql.template(":marks <> ''", marks=sql.column("s2")))
+    for batch in dataset.engine.stream(query.order_by(sql.column("s0"), sql.column("s1")) if dataset.line else query):
+        for file, line, broken, *values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+            yield file, line, [rules[int(at)] for at in broken.split()], dict(zip(names, values, strict=True))
+
+
+def _breaks(dataset: Dataset, rule: RowRule | KeyRule) -> exp.Expr:
+    if isinstance(rule, RowRule):
+        return violation(dataset, rule)
+    return sql.all_of([keys.has_key(dataset, rule), _is_surplus(dataset, rule)])
+
+
+def _is_surplus(dataset: Dataset, rule: KeyRule) -> exp.Expr:
+    """Every row of a key but its first."""
+    order = [exp.Ordered(this=part.copy()) for part in (dataset.file, dataset.line) if part]
+    rank = exp.Window(
+        this=exp.RowNumber(),
+        partition_by=[*(part.copy() for part in rule.key), *([keys.has_key(dataset, rule)] * bool(dataset.unreadable))],
+        order=exp.Order(expressions=order) if order else None,
+    )
+    return sql.template(":rank > 1", rank=rank)
+
+
+def _place(dataset: Dataset) -> list[exp.Expr]:
+    return [dataset.file or sql.as_text(exp.Null()), dataset.line or sql.cast(exp.Null(), DataType("integer"))]
+
+
+def _text(dataset: Dataset, name: str) -> exp.Expr:
+    """A value as text or, where it did not parse, as it was written."""
+    text = sql.as_text(sql.column(name))
+    return exp.Coalesce(this=text, expressions=[dataset.written[name].copy()]) if name in dataset.written else text
+
+
+def _or_else(text: exp.Expr, stand_in: str) -> exp.Expr:
+    return exp.Coalesce(this=text, expressions=[sql.literal(stand_in)])

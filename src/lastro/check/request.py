@@ -1,0 +1,77 @@
+"""What was asked of `test`, checked before any data is touched."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from lastro.check.selection import Selection
+from lastro.contract.loading import is_contract, load_contract, read_contract
+from lastro.contract.model import Contract, Table
+from lastro.contract.yaml_loader import load_document
+from lastro.messages import LastroError, Message, did_you_mean
+from lastro.pipeline.spec import Locale
+
+_CONTRACT_SUFFIXES = (".yaml", ".yml", ".odcs.json")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    data: Mapping[str, Sequence[Any]]  # by a table's name, as it was given
+    server: str | None
+    where: str | None
+    selection: Selection
+    samples: int
+    now: datetime
+    strict: bool
+    locale: Locale | None
+    memory_limit: int | None
+    output: Path | None  # for the failing rows
+
+    def data_for(self, contract: Contract, table: Table) -> list[Any]:
+        return [each for name, given in self.data.items() if contract.table(name) is table for each in given]
+
+
+def contracts_at(paths: Iterable[Path]) -> list[Contract]:
+    contracts: dict[Path, Contract] = {}
+    for path in paths:
+        found = list(_contracts_in(path)) if path.is_dir() else [load_contract(path)]
+        if not found:
+            raise LastroError(Message("check.no_contracts", path=str(path)))
+        for contract in found:
+            if not contract.tables:
+                raise LastroError(Message("check.no_tables"), contract.location)
+            contracts.setdefault(Path(contract.location.path).resolve(), contract)
+    return list(contracts.values())
+
+
+def _contracts_in(folder: Path) -> Iterator[Contract]:
+    for path in sorted(folder.rglob("*")):
+        is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        is_candidate = path.name.endswith(_CONTRACT_SUFFIXES) and path.is_file() and not is_hidden
+        if is_candidate and is_contract(root := load_document(path)):
+            yield read_contract(root)
+
+
+def data_by_table(data: Any, wanted: Sequence[Table], known: Sequence[Contract]) -> dict[str, list[Any]]:
+    """Data that names no table, or the table `""`, is for the only one that is `wanted`."""
+    by_table: dict[str, list[Any]] = {}
+    for name, given in ({} if data is None else data if isinstance(data, Mapping) else {"": data}).items():
+        names = list(dict.fromkeys(table.name for table in wanted))
+        if not name and len(names) != 1:
+            raise LastroError(Message("check.data_for_which", names=names))
+        if name and not any(contract.table(name) for contract in known):
+            hint = did_you_mean(name, (table.name for contract in known for table in contract.tables))
+            raise LastroError(Message("check.data_for_unknown", table=name, hint=hint))
+        if isinstance(given, list | tuple) and not given:
+            raise LastroError(Message("source.no_files", path=name or names[0]))
+        by_table.setdefault(name or names[0], []).extend(given if isinstance(given, list | tuple) else [given])
+    return by_table
+
+
+def as_paths(given: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | os.PathLike) else [Path(each) for each in given]

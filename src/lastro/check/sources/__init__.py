@@ -1,0 +1,1 @@
+"""Finds a table's data, and offers it through an engine."""

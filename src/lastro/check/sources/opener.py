@@ -1,0 +1,161 @@
+"""Opens the data of one contract's tables, and holds the engines until they are tested."""
+
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from sqlglot import exp
+
+from lastro.check.request import Request
+from lastro.check.sources import columnar, databases, paths, s3
+from lastro.check.sources.embedded import Embedded
+from lastro.check.sources.extras import needing_extra
+from lastro.check.sources.frames import open_frame
+from lastro.check.sources.servers import Secrets
+from lastro.check.sources.source import Source
+from lastro.contract.model import Server, Table
+from lastro.engines.base import Engine
+from lastro.engines.duckdb import DuckDB
+from lastro.messages import LastroError, Message, os_error
+from lastro.pipeline.spec import FileSettings
+from lastro.rules import sql
+
+if TYPE_CHECKING:
+    from lastro.engines.postgres import PostgreSQL
+
+_SERVER_TYPES = ("local", "s3", "duckdb", "postgres", "postgresql")
+
+
+class ClashError(LastroError):
+    """The output is one of the inputs. Nothing more may be done, since finishing would overwrite it."""
+
+
+class Opener:
+    def __init__(self, request: Request, *, columns: int) -> None:
+        self.secrets = Secrets()
+        self.engines: list[Engine] = []
+        self._request = request
+        self._columns = columns
+        self._stack = ExitStack()
+        self._embedded: Embedded | None = None
+        self._connections: dict[frozenset[tuple[str, str]], PostgreSQL] = {}
+        self._has_home = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def confine(self) -> None:
+        if self._embedded:
+            self._embedded.confine()
+
+    def given(self, data: Sequence[Any], table: Table) -> Source:
+        """Paths, patterns and addresses on S3, or one frame."""
+        if not all(isinstance(each, str | os.PathLike) for each in data):
+            if data[1:]:
+                raise LastroError(Message("source.mixed", path=table.name))
+            return self._with_alias(open_frame(self._local(), data[0], table), table)
+        files: dict[Path, str] = {}
+        for each in map(os.fspath, data):
+            files |= self._files(each, [Path()], None)
+        return self._open_files(files, table, ", ".join(map(os.fspath, data)), FileSettings(), "main")
+
+    def on_server(self, server: Server, table: Table) -> Source:
+        kind, secrets = server.type.lower(), self.secrets
+        if kind not in _SERVER_TYPES:
+            raise LastroError(Message("server.unsupported", server=server.name, type=server.type), server.location)
+        schema = secrets.setting(server, ["schema"])
+        if kind.startswith("postgres"):
+            return self._open_postgres(server, table, schema)
+        keys = {"local": ("path", "location"), "s3": ("location", "path"), "duckdb": ("database", "path")}[kind]
+        location = secrets.need(server, *keys, table=table.stored_name)
+        bases = [Path(server.location.path).parent, Path()]
+        files = self._files(location, bases, secrets.setting(server, ["endpointUrl"]))
+        delimiter = secrets.setting(server, ["delimiter"]) or ""  # which in ODCS may also be JSON's `new_line`
+        settings = FileSettings(delimiter if len(delimiter) == 1 else None, _encoding(server, secrets))
+        return self._open_files(files, table, secrets.hidden(location), settings, schema or "main")
+
+    def _files(self, location: str, bases: Sequence[Path], endpoint: str | None) -> dict[Path, str]:
+        try:
+            if s3.is_s3(location):
+                files = s3.download(location, endpoint, self._local().new_path(), self.secrets)
+            else:
+                files = {path: str(path) for path in paths.located(location, bases)}
+        except OSError as error:
+            raise os_error(error) from None
+        output = self._request.output
+        if output and output.resolve() in map(Path.resolve, files):
+            raise ClashError(Message("check.failed_rows_clash", path=str(output)))
+        return {path: self.secrets.hidden(name) for path, name in files.items()}
+
+    def _open_files(
+        self, files: Mapping[Path, str], table: Table, label: str, settings: FileSettings, schema: str
+    ) -> Source:
+        embedded, first = self._local(), next(iter(files))
+        try:
+            heads = [paths.signature(path) for path in files]
+            is_whole = [paths.is_delta(path) or head[8:] == b"DUCK" for path, head in zip(files, heads, strict=True)]
+            if any(is_whole) and len(files) > 1:
+                raise LastroError(Message("source.mixed", path=label))
+            if paths.is_delta(first):
+                source = columnar.open_delta(embedded, first, table, label)
+            elif any(is_whole):
+                source = self._open_duckdb(first, table, label, schema)
+            elif all(head.startswith(b"PAR1\x15") for head in heads):
+                source = columnar.open_parquet(embedded, list(files), table, label)
+            else:
+                from lastro.check.sources.text import open_text  # the readers take a while to import
+
+                source = open_text(embedded, files, table, label, settings, self._request.locale)
+        except OSError as error:
+            raise os_error(error) from None
+        return self._with_alias(source, table)
+
+    def _with_alias(self, source: Source, table: Table) -> Source:
+        """A contract's SQL may call a table by its logical name too."""
+        if table.name.lower() != table.stored_name.lower():
+            self._local().view(sql.select([exp.Star()], source.table), table.name)
+        return source
+
+    def _open_duckdb(self, path: Path, table: Table, label: str, schema: str) -> Source:
+        engine, catalog = self._local().engine, self._local().catalog(path)
+        source = databases.open_stored(engine, engine.tables(catalog, schema), table, label)
+        if not self._has_home:
+            engine.use(catalog, source.table.db)
+            self._has_home = True
+        return source
+
+    def _open_postgres(self, server: Server, table: Table, schema: str | None) -> Source:
+        with needing_extra("postgres"):
+            from lastro.engines.postgres import PostgreSQL
+        settings = databases.postgres_settings(server, self.secrets)
+        key = frozenset(settings.items())
+        if key not in self._connections:
+            self._connections[key] = self._stack.enter_context(PostgreSQL(settings))
+            self.engines.append(self._connections[key])
+            if schema:
+                self._connections[key].use(schema)
+        engine = self._connections[key]
+        return databases.open_stored(engine, engine.tables(schema), table, server.name)
+
+    def _local(self) -> Embedded:
+        if self._embedded is None:
+            scratch = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="lastro-test-")))
+            engine = DuckDB(memory_limit=self._request.memory_limit, scratch=scratch, columns=self._columns)
+            self._embedded = Embedded(self._stack.enter_context(engine), scratch)
+            self.engines.append(engine)
+        return self._embedded
+
+
+def _encoding(server: Server, secrets: Secrets) -> str | None:
+    name = secrets.setting(server, ["encoding"])
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise server.settings["encoding"].mistake(Message("yaml.kind.encoding")) from None
+    return name

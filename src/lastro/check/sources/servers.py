@@ -1,0 +1,80 @@
+"""A contract's servers: which one to test, and its settings with `${VAR}` filled from the environment."""
+
+import os
+import re
+from collections.abc import Iterable
+from copy import copy
+
+from lastro.contract.model import Contract, Server
+from lastro.messages import LastroError, Message, did_you_mean
+
+_VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?\}")
+_TABLE_HOLE = re.compile(r"\$?\{(?:model|object|table)\}")
+
+
+def server_named(contract: Contract, name: str) -> Server:
+    server = next((server for server in contract.servers if server.name == name), None)
+    if server is None:
+        hint = did_you_mean(name, (server.name for server in contract.servers))
+        raise LastroError(Message("server.unknown", server=name, hint=hint), contract.location)
+    return server
+
+
+def only_server(contract: Contract) -> Server:
+    if len(contract.servers) == 1:
+        return contract.servers[0]
+    names = [server.name for server in contract.servers]
+    raise LastroError(Message("server.which", names=names) if names else Message("server.none"), contract.location)
+
+
+class Secrets:
+    """Remembers what was taken from the environment, so that no driver's message repeats it."""
+
+    def __init__(self) -> None:
+        self._stand_ins: dict[str, str] = {}
+
+    def keep(self, value: str, stand_in: str = "***") -> str:
+        if value:
+            self._stand_ins.setdefault(value, stand_in)
+        return value
+
+    def setting(self, server: Server, keys: Iterable[str], table: str = "") -> str | None:
+        """The first of these keys that the server has. `table` fills `{model}`."""
+        node = next((node for key in keys if (node := server.settings.get(key)) and node.value is not None), None)
+        if node is None:
+            return None
+
+        def value_of(variable: re.Match[str]) -> str:
+            if value := os.environ.get(variable[1]):
+                return self.keep(value, f"${{{variable[1]}}}")
+            if variable[2] is None:
+                raise LastroError(Message("server.unset_variable", variable=variable[1]), node.location)
+            return variable[2]
+
+        pieces = _TABLE_HOLE.split(node.text()) if table else [node.text()]
+        return table.join(_VARIABLE.sub(value_of, piece) for piece in pieces)
+
+    def need(self, server: Server, *keys: str, table: str = "") -> str:
+        if value := self.setting(server, keys, table):
+            return value
+        raise LastroError(Message("server.missing_setting", server=server.name, key=keys[0]), server.location)
+
+    def hidden(self, text: str) -> str:
+        if not self._stand_ins:
+            return text
+        values = "|".join(map(re.escape, sorted(self._stand_ins, key=len, reverse=True)))
+        return re.sub(rf"(?<![^\W_])(?:{values})(?![^\W_])", lambda found: self._stand_ins[found[0]], text)
+
+    def scrubbed(self, message: Message) -> Message:
+        """The message without the secrets in its parameters."""
+
+        def clean(value: object) -> object:
+            if isinstance(value, Message):
+                return self.scrubbed(value)
+            if isinstance(value, list | tuple):
+                return [clean(item) for item in value]
+            return self.hidden(value) if isinstance(value, str) else value
+
+        scrubbed = copy(message)
+        object.__setattr__(scrubbed, "params", {name: clean(value) for name, value in message.params.items()})
+        return scrubbed

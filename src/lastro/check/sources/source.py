@@ -1,0 +1,29 @@
+"""A table's data as it is stored, before any contract is applied to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from sqlglot import exp
+
+from lastro.engines.base import Engine, StoredColumn
+from lastro.messages import LastroError, Notice
+
+# How much its types can say. A database's are declared; a file's or a frame's are whatever its writer chose.
+Store: TypeAlias = Literal["database", "parquet", "delta", "frame", "text"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    engine: Engine
+    store: Store
+    label: str
+    table: exp.Table
+    columns: Sequence[StoredColumn]
+    untyped: frozenset[str] = frozenset()  # columns of text that stands for any type, such as a partition folder's
+    annotated: exp.Table | None = None  # of text files: `table`, with each row's place and the texts that did not parse
+    notices: Sequence[Notice] = ()
+
+
+class MissingTableError(LastroError):
+    """The database answers and lacks the table, which breaks the contract."""

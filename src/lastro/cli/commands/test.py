@@ -1,0 +1,84 @@
+"""`lastro test`."""
+
+from datetime import datetime
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lastro.cli.options import PATH, format_option, memory_option
+from lastro.cli.output import ERROR_KEYS
+from lastro.report.json_text import json_text
+from lastro.report.terminal import visible
+
+if TYPE_CHECKING:
+    from lastro.results.check import TestResult
+
+
+def _moment(ctx: click.Context, _: click.Parameter, value: str | None) -> datetime | None:
+    try:
+        return datetime.fromisoformat(value) if value else None
+    except ValueError:
+        raise click.BadParameter("write a time such as 2026-01-31T09:00:00-03:00.") from None
+
+
+def _by_table(ctx: click.Context, _: click.Parameter, values: tuple[str, ...]) -> dict[str, list[str]]:
+    """A path may hold `=` too, as `uf=SP/part.parquet` does."""
+    given: dict[str, list[str]] = {}
+    for value in values:
+        table, found, path = value.partition("=")
+        is_path = not found or "/" in table or "\\" in table or Path(value.partition("/")[0]).exists()
+        given.setdefault("" if is_path else table, []).append(value if is_path else path)
+    return given
+
+
+@click.command("test")
+@click.argument("contracts", nargs=-1, required=True, type=PATH, metavar="CONTRACT...")
+@click.option(
+    "--data", multiple=True, callback=_by_table, metavar="[TABLE=]FILE",
+    help="A file, folder, pattern, Delta table, DuckDB file or s3:// address to test. Repeat it for more.",
+)  # fmt: skip
+@click.option("--server", metavar="NAME", help="The contract's server to test, when it has several.")
+@click.option("--where", metavar="SQL", help="Test only the rows that meet this condition.")
+@click.option(
+    "--only", multiple=True, metavar="[FACET:]NAME", help="Run only the checks of a table, column, tag, kind or id."
+)
+@click.option("--samples", type=click.IntRange(0), default=5, show_default=True, help="Failing values to show a check.")
+@click.option("--failed-rows", type=PATH, metavar="FILE", help="Write every failing row here: csv, jsonl or parquet.")
+@click.option("--now", callback=_moment, metavar="ISO_TIME", help="Measure freshness and retention at this time.")
+@click.option("--locale", metavar="NAME", help="Settles what a text file leaves ambiguous, such as 1.299: pt-BR.")
+@click.option("--strict", is_flag=True, help="Also fail on undeclared columns and on rules that were not run.")
+@click.option("--show-sql", is_flag=True, help="Print the statements that read rows.")
+@click.option("-v", "--verbose", is_flag=True, help="List the checks that passed too.")
+@memory_option
+@format_option("junit", "markdown", "github", "sarif", "html")
+@click.pass_context
+def command(
+    ctx: click.Context, /, contracts: tuple[Path, ...], output_format: str, verbose: bool, **options: Any
+) -> None:
+    """Check data against its contract."""
+    from lastro.check.session import test
+
+    ctx.meta[ERROR_KEYS] = {"queries": 0, "checks": []}
+    result = test(contracts, **options)
+    if output_format in ("junit", "github", "sarif"):
+        for statement in result.sql:
+            click.echo(f"{visible(statement, keep_lines=True)};", err=True)
+    click.echo(_rendered(result, output_format, verbose))
+    ctx.exit(result.exit_code)
+
+
+def _rendered(result: "TestResult", output_format: str, verbose: bool) -> str:
+    from lastro.report import check_html, check_markdown, check_parts, check_text
+
+    match output_format:
+        case "text":
+            return check_text.render(result, verbose=verbose)
+        case "json":
+            return json_text(result.to_dict())
+        case "markdown":
+            return check_markdown.render(result)
+        case "html":
+            return check_html.render(result)
+    return str(import_module(f"lastro.report.{output_format}").render(check_parts.entries(result), command="test"))
