@@ -42,6 +42,9 @@ class Content:
         with self._opened() as (stream, _):
             return stream.read(size)
 
+    def whole(self) -> bytes:
+        return b"".join(chunk for chunk, _ in self.chunks())
+
     def tail(self, size: int) -> bytes:
         """About the last `size` bytes, from an offset at which a UTF-16 or UTF-32 unit starts."""
         if self.packing:

@@ -48,8 +48,7 @@ class DelimitedTable:
         self._screened: dict[tuple[int, int], int] = {}  # the lines in each plain block, by its first line and size
 
     def layout(self) -> dict[str, Any]:
-        encoding = {"encoding": self._encoding.name, "encoding_assumed": self._encoding.assumed}
-        return {"format": "delimited", **encoding, **asdict(self._dialect)}
+        return {"format": "delimited", **self._encoding.layout(), **asdict(self._dialect)}
 
     def set_aside(self) -> Sequence[Message]:
         return self._aside

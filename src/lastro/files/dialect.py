@@ -9,7 +9,7 @@ from itertools import islice
 from lastro.files import limits
 from lastro.files.blocks import count_lines
 from lastro.files.content import Content
-from lastro.files.edges import Body, Header, Row, find_footer, find_header, header_at
+from lastro.files.edges import SAMPLE_ROWS, Body, Header, Row, find_footer, find_header, header_at
 from lastro.files.encoding import Encoding
 from lastro.files.records import Splitter
 from lastro.messages import Message
@@ -19,7 +19,6 @@ NO_DELIMITER = "\x1f"  # splits a file of one column: the unit separator, which 
 _DELIMITERS = "\t;|,"  # on a tie, the one that is rarest in values wins
 _SEP_LINE = re.compile(rb'"?sep=([^"\r\n])"?[;,\t]*(?=[\r\n])', re.I)
 _SAMPLE_BYTES = 1 << 17
-_SAMPLE_ROWS = 300
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,8 @@ def detect_dialect(content: Content, encoding: Encoding, settings: FileSettings,
     if reading is None or not (declared or reading.is_credible()):
         reading = _Reading(head, NO_DELIMITER, encoding, settings.header_line, expected)
     header = reading.checked_header(content)
+    if fault := encoding.fault(head.splitlines()[header.row.line - 1]):
+        raise content.error(Message("read.header_bytes", fault=fault), header.row.line)
     headers, fields = _columns(header, reading.below(header))
     if len(headers) > limits.COLUMNS:
         raise content.error(Message("read.too_many_columns", count=len(headers), limit=limits.COLUMNS), header.row.line)
@@ -68,7 +69,7 @@ class _Reading:
         self.delimiter = delimiter
         self._header_line = header_line
         self._expected = expected
-        self._rows = _rows(head, delimiter, encoding, most=_SAMPLE_ROWS + (header_line or 0))
+        self._rows = _rows(head, delimiter, encoding, most=SAMPLE_ROWS + (header_line or 0))
         self._header: Header | None = None
         if header_line:
             found = [index for index, row in enumerate(self._rows) if row.line == header_line]
@@ -97,7 +98,7 @@ class _Reading:
             return False
         body = Body(below)
         is_prose = self.delimiter == "," and all(cell.startswith(" ") for cell in row.cells[1:])
-        return body.votes(row)[1] > 0 or (self._agreeing() - 1) * 2 >= len(below) > -1 + is_prose * len(self._rows)
+        return body.votes(row)[1] > 0 or (not is_prose and (self._agreeing() - 1) * 2 >= len(below))
 
     def _agreeing(self) -> int:
         """The rows that are as long as the header, itself included."""

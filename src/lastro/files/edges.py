@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 Kind: TypeAlias = Literal["empty", "text", "code", "number", "year", "date"]
 
 BLANK = " \t\r\n\0\x1a\xa0\ufeff"  # NUL and Ctrl-Z end the files of old systems
+SAMPLE_ROWS = 300
 _HEADER_WITHIN = 100  # rows
 _MONTH = r"(?:jan|fe[vb]|mar|a[bp]r|ma[iy]|ju[nl]|ago|aug|se[tp]|o[uc]t|nov|de[zc])[a-zç]*\.?"
 _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
@@ -126,13 +127,14 @@ class Header:
 
 def find_header(rows: Sequence[Row], expected: Collection[str] = ()) -> Header | None:
     """`rows` are the first of the file, without the blank ones. None when they start with data."""
-    body = Body(rows)
-    top = rows[:_HEADER_WITHIN]
-    index = _by_names(top, body, expected)
+    skipped = _leading_groups(rows[:_HEADER_WITHIN])
+    body = Body(rows[skipped:])
+    index = _by_names(rows[:_HEADER_WITHIN], body, expected)
     if index is None:
-        index = _by_shape(top, body)
-    if index is None:
-        return None
+        index = _by_shape(rows[skipped : skipped + _HEADER_WITHIN], body)
+        if index is None:
+            return None
+        index += skipped
     below = rows[index + 1] if index + 1 < len(rows) else None
     if below and _completes(rows[index], below, body):
         joined = Header(below, rows[index])
@@ -145,6 +147,17 @@ def header_at(rows: Sequence[Row], index: int) -> Header:
     row, above = rows[index], rows[index - 1]
     has_upper = index and row.follows(above) and len(above.filled) > 1 and not above.first.endswith(":")
     return Header(row, above if has_upper else None)
+
+
+def _leading_groups(top: Sequence[Row]) -> int:
+    """How many rows stand apart above a line of names that is fuller than any of them."""
+    fullest = 0
+    for index, (above, row, below) in enumerate(zip(top, top[1:], top[2:], strict=False), start=1):
+        fullest = max(fullest, len(above.filled))
+        is_names = all(_kind(text) == "text" for text in row.filled.values())
+        if is_names and len(row.filled) > fullest and not row.follows(above) and below.follows(row):
+            return index if len(row.cells) <= len(below.cells) + 1 and len(below.filled) > 1 else 0
+    return 0
 
 
 def _by_names(top: Sequence[Row], body: Body, expected: Collection[str]) -> int | None:
@@ -170,8 +183,9 @@ def _by_shape(top: Sequence[Row], body: Body) -> int | None:
             index = candidates.pop()
         return index
     if start:
-        return max(reversed(range(start)), key=lambda index: len(top[index].filled) > 1 or index == start - 1)
-    return 0 if body.votes(top[0])[1] or len(body.rows) < 2 else None
+        return max(reversed(range(start)), key=lambda index: (len(top[index].cells) > 1, not body.is_data(top[index])))
+    has_values = any(_kind(text) in ("number", "date") for text in top[0].filled.values())
+    return None if has_values and len(body.rows) > 1 and not body.votes(top[0])[1] else 0
 
 
 def _starts_data(row: Row, body: Body) -> bool:
@@ -236,7 +250,20 @@ def _is_total(row: Row, earlier: Sequence[Row], body: Body) -> bool:
         return len(body.used) > 1 or is_bare
     always_filled = [index for index in body.used if all(index in other.filled for other in body.rows)]
     has_gaps = body.spans(row) and any(_kind(row.cells[index]) == "empty" for index in always_filled)
-    return (is_bare and len(body.used) > 1) or (has_gaps and bool(others) and label[1].strip().islower())
+    adds_up = any(_could_sum(row.filled[index], [other.filled.get(index, "") for other in earlier]) for index in others)
+    if is_bare:
+        return len(body.used) > 1 and (adds_up or has_gaps or not body.spans(row))
+    return adds_up and (has_gaps or label[1].split()[0].lower() in ("de", "da", "do", "das", "dos", "of", "for"))
+
+
+def _could_sum(total: str, cells: Sequence[str]) -> bool:
+    """Roughly, since the decimal mark is not known yet, and only some of the rows are at hand."""
+
+    def size(text: str) -> int:
+        return int(re.sub(r"[.,](?:\d{1,2}|\d{4,})\D*$|\D", "", text[:50]) or 0)
+
+    numbers = [cell for cell in cells if _kind(cell) in ("number", "year")]
+    return any("-" in cell for cell in numbers) or (bool(numbers) and size(total) * 10 >= sum(map(size, numbers)) * 9)
 
 
 def _is_note(row: Row, body: Body, is_apart: bool) -> bool:

@@ -39,6 +39,9 @@ class Encoding:
     def is_utf8(self) -> bool:
         return self.name in ("utf-8", "utf-8-sig")
 
+    def layout(self) -> dict[str, str | bool]:
+        return {"encoding": self.name, "encoding_assumed": self.assumed}
+
     def to_utf8(self, chunks: Iterable[tuple[bytes, float]]) -> Iterator[tuple[bytes, float]]:
         """Without a byte order mark. Bytes that are not of this encoding come out as invalid UTF-8."""
         decoder = codecs.getincrementaldecoder(self.name)("lastro-mark")

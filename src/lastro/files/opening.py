@@ -1,5 +1,6 @@
 """Tells a file's format by its content, and opens it."""
 
+import re
 from collections.abc import Collection
 from dataclasses import fields
 from pathlib import Path
@@ -9,9 +10,15 @@ from lastro.files.content import Content
 from lastro.files.delimited import DelimitedTable
 from lastro.files.dialect import Dialect, detect_dialect
 from lastro.files.encoding import Encoding, detect_encoding
+from lastro.files.json_table import JsonTable, find_rows_key
+from lastro.files.json_values import json_format
 from lastro.files.layout import TextTable
 from lastro.files.parquet import ParquetTable
+from lastro.messages import Message
 from lastro.pipeline.spec import FileSettings
+
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MARKUP = re.compile(rb"\s*<(?:\?xml|!doctype|html|head|body|table|meta|style)\b", re.IGNORECASE)
 
 
 def open_table(
@@ -27,10 +34,30 @@ def open_table(
     `name` is what messages call the file. `expected` are the headers looked for, which help to find their line.
     """
     content = Content.of(path, name or str(path))
-    if (content.head(4) == b"PAR1" and content.tail(8).endswith(b"PAR1")) or content.head(5) == b"PAR1\x15":
+    start = content.head(8)
+    if start.startswith(b"PAR1") and (start[4:5] == b"\x15" or content.tail(8).endswith(b"PAR1")):
         return ParquetTable(content)
-    if layout:
-        dialect = Dialect(**{entry.name: layout[entry.name] for entry in fields(Dialect)})
-        return DelimitedTable(content, Encoding(layout["encoding"], layout["encoding_assumed"]), dialect)
+    if start.startswith(_WORKBOOK_MARKS):
+        from lastro.files.excel import ExcelTable  # only a workbook needs its library
+
+        return ExcelTable(content, settings, layout, expected)
+    return _as_stored(content, layout) if layout else _as_detected(content, settings, expected)
+
+
+def _as_stored(content: Content, layout: dict[str, Any]) -> TextTable:
+    encoding = Encoding(layout["encoding"], layout["encoding_assumed"])
+    if layout["format"] == "delimited":
+        return DelimitedTable(content, encoding, Dialect(**{key.name: layout[key.name] for key in fields(Dialect)}))
+    return JsonTable(content, encoding, layout["format"], layout["rows_key"], layout["headers"])
+
+
+def _as_detected(content: Content, settings: FileSettings, expected: Collection[str]) -> TextTable:
     encoding = detect_encoding(content, settings.encoding)
+    head = encoding.recoded(content.head(1 << 20))
+    if _MARKUP.match(head):
+        raise content.error(Message("read.markup"))
+    if kind := json_format(head):
+        wanted = settings.sheet if isinstance(settings.sheet, str) else None
+        rows_key = find_rows_key(content, encoding, wanted, expected) if kind == "json" else None
+        return JsonTable(content, encoding, kind, rows_key, expected)
     return DelimitedTable(content, encoding, detect_dialect(content, encoding, settings, expected))

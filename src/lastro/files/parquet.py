@@ -81,9 +81,10 @@ class ParquetTable:
 
     @contextmanager
     def _opened(self) -> Iterator[pq.ParquetFile]:
+        content = self._content
         try:
             with (
-                pa.OSFile(str(self._content.path)) as source,
+                pa.BufferReader(content.whole()) if content.packing else pa.OSFile(str(content.path)) as source,
                 pq.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False) as file,
             ):
                 yield file

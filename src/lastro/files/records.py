@@ -57,7 +57,7 @@ class Splitter:
         if end > line_end and self._fields and self._fields > 1:
             if len(cells) == self._fields and any(self._holds_rows(cells, index) for index in range(len(cells))):
                 return list(self._unmerged(data, start, end))
-            if len(cells) != self._fields and any(map(self._is_whole, data[line_end:end].splitlines())):
+            if len(cells) != self._fields and self._runs_into_rows(data[start:end].splitlines()):
                 return [_record(data, start, line_end, None, Message("row.open_quote"))]
         return [_record(data, start, end, cells)]
 
@@ -89,18 +89,26 @@ class Splitter:
     def _is_whole(self, line: bytes) -> bool:
         return line.count(self._delimiter) + 1 == self._fields
 
+    def _runs_into_rows(self, lines: list[bytes]) -> bool:
+        first = lines[0].split(self._delimiter)
+        whole = [line.split(self._delimiter) for line in lines[1:] if self._is_whole(line)]
+        return len(whole) > 2 or any(_alike(first, row) for row in whole)
+
     def _holds_rows(self, cells: list[bytes], index: int) -> bool:
         """Whether the lines that this cell joins would each be a row, were its two quotes strays."""
         pieces = re.split(rb"\r\n?|\n", cells[index])
-        if len(pieces) < 2:
+        is_prose = cells[index].count(self._delimiter + b" ") == cells[index].count(self._delimiter)
+        if len(pieces) < 2 or (is_prose and not any(cell.startswith(b" ") for cell in cells)):
             return False
         first = cells[:index] + pieces[0].split(self._delimiter)
         last = pieces[-1].split(self._delimiter) + cells[index + 1 :]
         inner = [piece for piece in pieces[1:-1] if piece]
         whole = [piece.split(self._delimiter) for piece in inner if self._is_whole(piece)]
-        if len(first) != len(cells) or len(whole) * 2 < len(inner):
+        if len(whole) * 2 < len(inner):
             return False
-        return any(_alike(first, row) for row in [last, *whole[:3]] if len(row) == len(cells))
+        first[index] = b""  # free text says nothing
+        rows = [row for row in [last, *whole[:3]] if len(row) == len(cells) == len(first)]
+        return len(whole) > 2 or any(_alike(first, row) for row in rows)
 
     def _unmerged(self, data: bytes, start: int, end: int) -> Iterator[Record]:
         position = start
@@ -115,8 +123,8 @@ class Splitter:
 
 def _alike(one: list[bytes], other: list[bytes]) -> bool:
     """Rows of one table have their digits in much the same columns."""
-    unlike = sum(bool(_DIGIT.search(a)) != bool(_DIGIT.search(b)) for a, b in zip(one, other, strict=True) if a and b)
-    return unlike * 3 < len(one)
+    pairs = [(a, b) for a, b in zip(one, other, strict=False) if a and b and a.count(b'"') % 2 == 0]
+    return sum(bool(_DIGIT.search(a)) != bool(_DIGIT.search(b)) for a, b in pairs) * 3 < max(len(pairs), 1)
 
 
 def _end(pattern: re.Pattern[bytes], data: bytes, start: int) -> int:
