@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from lastro.contract.document import Node
 from lastro.contract.model import Column
-from lastro.contract.types import MAX_PRECISION, DataType, parse_type
+from lastro.contract.types import DOUBLE, MAX_PRECISION, DataType, parse_type
 from lastro.messages import LastroError, Message, did_you_mean
 from lastro.rules import formats, regex, sql
 from lastro.rules.parsing.dates import check_format
@@ -147,14 +147,24 @@ def _multiple(kind: str, node: Node, subject: Subject) -> Violation:
     step = abs(number(node))
     if step == 0:
         raise node.mistake(Message("yaml.kind.not_zero"))
-    shape = ":value % :step <> 0"
+    condition = sql.template(":value % :step <> 0", value=subject.value, step=step)
     if subject.type.kind == "double":  # 0.3 is a multiple of 0.1, though neither double is what was written
-        slack = "1e-7" if subject.type.bits == 32 else "1e-15"
-        shape = (
-            "CASE WHEN ABS(:value) > 1.7976931348623157e308 THEN TRUE "
-            f"ELSE ABS(:value - ROUND(:value / :step) * :step) > ABS(:value) * {slack} END"
+        condition = sql.template(
+            # The ends are settled apart, where the division would overflow or underflow.
+            "CASE WHEN ABS(:value) > :huge THEN ABS(:value) > 1.7976931348623157e308 "
+            "WHEN ABS(:value) < :tiny THEN :value <> 0 "
+            "ELSE ABS(:value - ROUND(:value / :step) * :step) > ABS(:value) * :slack END",
+            value=subject.value,
+            **{
+                name: sql.cast(sql.literal(str(constant)), DOUBLE)
+                for name, constant in {
+                    "step": step,
+                    "huge": step * 10**16,
+                    "tiny": step / 2,
+                    "slack": "1e-7" if subject.type.bits == 32 else "1e-15",
+                }.items()
+            },
         )
-    condition = sql.template(shape, value=subject.value, step=sql.literal(step))
     return Violation(_or_nan(condition, subject), Message("demand.multiple", column=subject.path, step=node.written))
 
 

@@ -37,7 +37,8 @@ def _shape(pattern: str, longest: int | None = None) -> Callable[[exp.Expr], exp
 
 def _day_then(pattern: str) -> Callable[[exp.Expr], exp.Expr]:
     def is_valid(text: exp.Expr) -> exp.Expr:
-        day = sql.try_cast(sql.template("SUBSTRING(:text, 1, 10)", text=text), DataType("date"))
+        written = sql.template("CASE WHEN :text NOT LIKE '0000%' THEN SUBSTRING(:text, 1, 10) END", text=text)
+        day = sql.try_cast(written, DataType("date"))
         has_shape = is_shaped(text, "[0-9]{4}-[0-9]{2}-[0-9]{2}" + pattern)
         return sql.case([(has_shape, sql.is_set(day)), (sql.is_set(text), exp.false())])
 

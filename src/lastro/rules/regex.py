@@ -4,8 +4,10 @@ Engines disagree on `\\d`, `\\s`, `.`, `$` and more, so each is written out as t
 """
 
 import re
+import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import groupby
 from typing import Literal, TypeAlias
 
 from lastro.messages import LastroError, Message
@@ -30,7 +32,8 @@ _POSIX = {
     "alpha": "A-Za-z", "digit": "0-9", "alnum": "A-Za-z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s",
     "xdigit": "0-9A-Fa-f", "punct": r"!-/:-@\[-`{-~",
 }  # fmt: skip
-_BOUNDARIES = {"re2": (r"\b", r"\B"), "python": (r"\b", r"\B"), "postgres": (r"\y", r"\Y")}
+# Only RE2's own `\b` takes `é` for no letter, as ECMA-262 does.
+_LOOKING = ("(?:(?<=W)(?!W)|(?<!W)(?=W))", "(?:(?<=W)(?=W)|(?<!W)(?!W))")
 _CODE = re.compile(r"x([0-9A-Fa-f]{2})|u([0-9A-Fa-f]{4})|[ux]\{([0-9A-Fa-f]{1,6})\}")
 _REPEAT = re.compile(r"(?:[*+?]|\{([0-9]{1,9})(,([0-9]{0,9}))?\})\??")
 _GROUP = re.compile(r"\((\?(?:[:=!]|<[=!]|P?<[A-Za-z_][A-Za-z0-9_]*>))?")
@@ -88,6 +91,20 @@ def _complement(ranges: Ranges) -> Ranges:
     return tuple(zip(starts, ends, strict=True))
 
 
+@cache
+def _category(escape: str) -> Ranges:
+    """The characters of `p{Lu}` or `P{L}`, for the engines that do not know Unicode's categories."""
+    name = escape[1:].strip("{}")
+    ranges: list[tuple[int, int]] = []
+    codes = range(1, _LAST_CHARACTER + 1)
+    for is_in, run in groupby(codes, lambda code: unicodedata.category(chr(code)).startswith(name)):
+        members = list(run)
+        ranges += [(members[0], members[-1])] * (is_in == (escape[0] == "p"))
+    if not ranges or ranges == [(1, _LAST_CHARACTER)]:  # a script, such as `Latin`
+        raise _unsupported("\\" + escape)
+    return tuple(ranges)
+
+
 class _Respeller:
     def __init__(self, pattern: str, flavor: Flavor) -> None:
         self._pattern = pattern
@@ -135,7 +152,8 @@ class _Respeller:
         if match is None:
             return ""
         if match[0] in (r"\b", r"\B"):
-            return _BOUNDARIES[self._flavor][match[0] == r"\B"]
+            spelled_out = _LOOKING[match[0] == r"\B"].replace("W", f"[{self._spell(_WORD)}]")
+            return match[0] if self._flavor == "re2" else spelled_out
         return "^" if match[0] in ("^", r"\A") else r"\Z" if self._flavor == "python" else "$"
 
     def _atom(self) -> str:
@@ -213,9 +231,7 @@ class _Respeller:
         if code := self._take(_CODE):
             return min(int(code[1] or code[2] or code[3], 16), _LAST_CHARACTER)
         if category := self._take(r"[pP](\{[A-Za-z_]+\}|[A-Z])"):
-            if self._flavor != "re2":
-                raise _unsupported("\\" + category[0])
-            return "\\" + category[0]
+            return "\\" + category[0] if self._flavor == "re2" else self._spell(_category(category[0]))
         letter = self._ahead()
         self._at += 1
         if not letter:
