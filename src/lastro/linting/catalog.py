@@ -1,6 +1,6 @@
 """The rules of `lint`. Their ids are stable, and docs/lint.md explains each."""
 
-from lastro.messages import Location, Message
+from lastro.messages import LastroError, Location, Message
 from lastro.results.lint import Finding, Severity
 
 _RULES: dict[Severity, str] = {
@@ -16,3 +16,7 @@ SEVERITIES = {rule: severity for severity, rules in _RULES.items() for rule in r
 
 def finding(rule: str, message: Message, location: Location) -> Finding:
     return Finding(rule, SEVERITIES[rule], message, location)
+
+
+def finding_of(rule: str, error: LastroError, fallback: Location) -> Finding:
+    return finding(rule, error.message, error.location or fallback)

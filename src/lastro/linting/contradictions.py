@@ -7,7 +7,7 @@ from math import ceil, floor
 from typing import Any, TypeVar
 
 from lastro.contract.document import Node
-from lastro.contract.model import Column, Contract, Element, Metric, Quality, Server, ServiceLevel, Table
+from lastro.contract.model import Column, Contract, Element, Metric, Quality, Server, ServiceLevel, Table, Values
 from lastro.contract.types import DataType, column_type, logical_kind, parse_type
 from lastro.linting.catalog import finding
 from lastro.linting.elements import elements
@@ -99,7 +99,7 @@ def _column(column: Column) -> Iterator[Finding]:
     yield from _type_conflict(column, physical)
 
 
-def _bounds(given: Any, names: dict[str, bool], read: Callable[[Node], Any]) -> list[_Bound]:
+def _bounds(given: Values, names: dict[str, bool], read: Callable[[Node], Any]) -> list[_Bound]:
     """One that cannot be read is reported as a rule that cannot run."""
     bounds = []
     for name in (name for name in names if name in given):
@@ -128,13 +128,21 @@ def _crossed(lower: list[_Bound], upper: list[_Bound], *, whole: bool = False) -
         return
 
 
+def reversed_ranges(quality: Quality) -> list[str]:
+    def is_reversed(node: Node) -> bool:
+        try:
+            low, high = map(number, node.items())
+        except (LastroError, ValueError):
+            return False
+        return low > high
+
+    return [name for name, node in quality.operators.items() if name.endswith("Between") and is_reversed(node)]
+
+
 def _threshold(quality: Quality) -> Iterator[Finding]:
     operators = quality.operators
-    for name in ("mustBeBetween", "mustNotBeBetween"):
-        ends = operators[name].one_or_many() if name in operators else []
-        named = _bounds(dict(zip(("low", "high"), ends, strict=False)), {"low": False, "high": False}, number)
-        if len(ends) == len(named) == 2 and not _has_room(*named):
-            yield finding("crossed-bounds", Message("lint.reversed", key=name), operators[name].location)
+    for name in reversed_ranges(quality):
+        yield finding("crossed-bounds", Message("lint.reversed", key=name), operators[name].location)
     lower, upper = (_bounds(operators, names | {"mustBe": False}, number) for names in (_LOWER, _UPPER))
     yield from _crossed(lower, upper)
     zero = _Bound("", Node(0, quality.location), Decimal(0))

@@ -8,16 +8,16 @@ from lastro.contract.document import Node
 from lastro.contract.loading import is_contract, read_contract
 from lastro.contract.model import Contract
 from lastro.contract.yaml_loader import load_document
-from lastro.linting.catalog import finding
+from lastro.linting.catalog import finding, finding_of
 from lastro.linting.contradictions import contradictions
 from lastro.linting.conventions import conventions, hints
+from lastro.linting.pipelines import pipeline_findings
 from lastro.linting.promises import passed_over, unrunnable
 from lastro.linting.queries import query_findings
 from lastro.linting.references import reference_findings
 from lastro.linting.standard import departures
 from lastro.messages import LastroError, Location, Message
-from lastro.pipeline.reader import is_pipeline, read_pipeline
-from lastro.pipeline.recipe import check_expressions
+from lastro.pipeline.reader import is_pipeline
 from lastro.results.lint import Finding
 
 _HINT_OF_KEY: dict[object, str] = {
@@ -65,7 +65,7 @@ class Linter:
         except LastroError as error:
             if error.message.id.startswith("file."):
                 raise
-            yield _from_error("invalid-yaml", error, Location(str(path)))
+            yield finding_of("invalid-yaml", error, Location(str(path)))
             return
         if is_contract(root):
             yield from self._contract(root)
@@ -84,7 +84,7 @@ class Linter:
             contract = read_contract(root)
         except LastroError as error:
             if error.location not in explained:
-                yield _from_error("unreadable", error, root.location)
+                yield finding_of("unreadable", error, root.location)
             return
         echoes = [
             *passed_over(contract),
@@ -96,30 +96,25 @@ class Linter:
         yield from contradictions(contract)
         yield from (each for each in query_findings(contract) if each.location not in faulted)
         # A `team` that is mistyped is not also absent.
-        spoiled = {_HINT_OF_KEY.get(key) for breach in breaches for key in (breach.wanted, *breach.steps[-1:])}
+        spoiled = {_HINT_OF_KEY.get(key) for breach in breaches for key in (breach.wanted, *breach.steps[-2:])}
         yield from (each for each in hints(contract) if each.rule not in spoiled)
 
     def _pipeline(self, root: Node) -> Iterator[Finding]:
-        try:
-            named = root.need("contract")
-            path = Path(os.path.normpath(Path(root.location.path).parent / named.text()))
-            if not os.path.isfile(path):  # noqa: PTH113 (Path raises on a name that is too long)
-                raise LastroError(Message("file.missing", path=str(path)), named.location)
-            mistakes = [each for each in self.check(path) if each.severity == "error"]
-            try:
-                contract = self._contract_in(path)
-            except LastroError as error:
-                if mistakes:
-                    return
-                raise LastroError(error.message, named.location) from None
-            pipeline = read_pipeline(root, contract)
-        except LastroError as error:
-            yield _from_error("invalid-pipeline", error, root.location)
+        """Its contract is checked with it, and keeps its own mistakes."""
+        named = root.value.get("contract") if isinstance(root.value, dict) else None
+        if named is None or not named.written:
+            yield from pipeline_findings(root, None)
             return
-        said = {each.location for each in mistakes}
-        errors = (error for error in check_expressions(pipeline) if error.location not in said)
-        yield from (_from_error("invalid-expression", error, root.location) for error in errors)
-
-
-def _from_error(rule: str, error: LastroError, fallback: Location) -> Finding:
-    return finding(rule, error.message, error.location or fallback)
+        path = Path(os.path.normpath(Path(root.location.path).parent / named.written))
+        mistakes: set[Location] = set()
+        try:
+            if not os.path.isfile(path):  # noqa: PTH113 (Path raises on a name that is too long)
+                raise LastroError(Message("file.missing", path=str(path)))
+            mistakes = {each.location for each in self.check(path) if each.severity == "error"}
+            contract = self._contract_in(path)
+        except LastroError as error:
+            if not mistakes:
+                yield finding("invalid-pipeline", error.message, named.location)
+            return
+        found = pipeline_findings(root, contract)
+        yield from (each for each in found if not mistakes or each.file == root.location.path)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lastro.contract.model import Contract, Metric, Quality
 from lastro.linting.catalog import finding
+from lastro.linting.contradictions import reversed_ranges
 from lastro.linting.elements import elements
 from lastro.messages import Location, Message
 from lastro.results.lint import Finding
@@ -39,23 +40,19 @@ def unrunnable(contract: Contract) -> Iterator[Finding]:
     seen = set()
     for table in contract.tables:
         for rule in table_rules(contract, table):
-            if isinstance(rule, UnrunRule) and rule.cause != "prose" and not _is_reversed_range(rule, written):
-                location = _blamed_line(rule, written.get(rule.location))
+            quality = written.get(rule.location)
+            if isinstance(rule, UnrunRule) and rule.cause != "prose" and not _is_a_contradiction(rule, quality):
+                location = _blamed_line(rule, quality)
                 if (location, rule.reason) not in seen:  # one definition may serve many columns
                     seen.add((location, rule.reason))
                     message = Message("lint.not_run", rule=rule.id, reason=rule.reason)
                     yield finding(_RULE_OF_REASON.get(rule.reason.id, "cannot-run"), message, location)
 
 
-def _is_reversed_range(rule: UnrunRule, written: dict[Location, Quality]) -> bool:
-    """Which is reported with the other bounds that cross."""
-    quality, key = written.get(rule.location), rule.reason.params.get("key")
-    ends = quality.operators[key].value if quality and isinstance(key, str) and key in quality.operators else None
-    return (
-        isinstance(ends, list)
-        and len(ends) == 2
-        and not any(isinstance(e.value, str | None | list | dict) for e in ends)
-    )
+def _is_a_contradiction(rule: UnrunRule, quality: Quality | None) -> bool:
+    """Those have findings of their own."""
+    is_reversed = quality is not None and rule.reason.params.get("key") in reversed_ranges(quality)
+    return is_reversed or rule.reason.id == "rule.column_twice"
 
 
 def _blamed_line(rule: UnrunRule, quality: Quality | None) -> Location:

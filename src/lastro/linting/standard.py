@@ -9,7 +9,7 @@ from lastro.linting.catalog import finding
 from lastro.linting.schemas import dcs, odcs
 from lastro.linting.schemas.editing import Schema
 from lastro.linting.schemas.odcs2 import odcs2_schema
-from lastro.linting.validation import Breach, breaches
+from lastro.linting.validation import Breach, Steps, breaches
 from lastro.messages import Message
 
 _LINES_SHOWN = 10
@@ -46,15 +46,24 @@ def _by_version(root: Node, key: str, versions: Sequence[str], schema_of: Callab
     for version in versions[versions.index(declared) + 1 :]:
         if len(accepted) < len(doubtful):
             later = breaches(root, schema_of(version))
-            gone = [breach for breach in doubtful if not any(_overlap(breach, other) for other in later)]
+            gone = [breach for breach in doubtful if _is_accepted(breach, found, later)]
             accepted, accepting = (gone, version) if len(gone) > len(accepted) else (accepted, accepting)
     folded = [_too_new(accepted, key, declared, accepting)] if accepted else []
     return [breach for breach in found if breach not in accepted] + folded
 
 
-def _overlap(breach: Breach, later: Breach) -> bool:
-    """Whether the later version still objects to the same value, or to something within it."""
-    return later.steps[: len(breach.steps)] == breach.steps
+def _is_accepted(breach: Breach, found: list[Breach], later: list[Breach]) -> bool:
+    """Whether the later version objects neither to this value nor to the keys of the rule that it is in."""
+    known = {each.steps for each in found}
+    return not any(
+        other.steps[: len(breach.steps)] == breach.steps
+        or (other.stray and other.steps not in known and _is_in_rule(breach.steps, other.steps[:-1]))
+        for other in later
+    )
+
+
+def _is_in_rule(steps: Steps, entry: Steps) -> bool:
+    return entry[-2:-1] == ("quality",) and steps[: len(entry)] == entry
 
 
 def _too_new(accepted: list[Breach], key: str, declared: str, accepting: str) -> Breach:

@@ -1,7 +1,9 @@
 """Holds a document to a JSON Schema, and says each mistake once, in a sentence, with its line."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from difflib import get_close_matches
 from functools import reduce
 from typing import Any, TypeAlias
 
@@ -69,7 +71,12 @@ def _validator(whole: Schema) -> Any:
                 yield _StrayKeysError(stray, known, elsewhere)
 
     keywords = {"additionalProperties": closed, "unevaluatedProperties": closed}
-    return validators.extend(Draft201909Validator, keywords)(whole)  # type: ignore[no-untyped-call]
+    types = Draft201909Validator.TYPE_CHECKER.redefine("integer", _is_whole)
+    return validators.extend(Draft201909Validator, keywords, type_checker=types)(whole)  # type: ignore[no-untyped-call]
+
+
+def _is_whole(_: object, value: object) -> bool:
+    return type(value) is int or (isinstance(value, Decimal) and value == value.to_integral_value())
 
 
 def _causes(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:
@@ -124,7 +131,7 @@ class _Explainer:
         elif error.validator in ("required", "dependentRequired"):
             needed = demand if isinstance(demand, list) else [key for keys in demand.values() for key in keys]
             for key in (key for key in needed if key not in node.entries()):
-                yield self._breach("missing-key", Message("lint.missing_key", key=key), wanted=key)
+                yield self._missing_key(key)
         elif _is_about_operators(error):
             if isinstance(node.value, dict):
                 given = [key for key in node.value if key in OPERATORS]
@@ -138,6 +145,17 @@ class _Explainer:
             yield self._breach("wrong-type", self._wrong_kind(kinds))
         elif error.validator != "oneOf":  # several branches fit only what is no mapping, and that has its own error
             yield self._breach("invalid-value", self._bad_value(str(error.validator), demand))
+
+    def _missing_key(self, key: str) -> Breach:
+        """Where a schema allows any other key, a typo shows only as this."""
+        schema: Any = self._error.schema
+        others = [name for name in self._node.entries() if name not in schema.get("properties", ())]
+        breach = self._breach("missing-key", Message("lint.missing_key", key=key), wanted=key)
+        for typo in get_close_matches(key, others, n=1, cutoff=0.75):
+            location = self._node.entries()[typo].location
+            said = finding("missing-key", Message("lint.missing_or_mistyped", key=key, typo=typo), location)
+            return replace(breach, finding=said, explains=breach.explains | {location})
+        return breach
 
     def _stray_keys(self, error: _StrayKeysError) -> Iterator[Breach]:
         misplaced = []

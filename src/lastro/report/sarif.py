@@ -36,7 +36,7 @@ def _result(entry: Entry, rule_index: int) -> dict[str, Any]:
         "ruleId": entry.rule,
         "ruleIndex": rule_index,
         "level": _LEVELS[entry.level],
-        "message": {"text": entry.message.replace("](", "]\\(") or entry.rule},  # `[text](uri)` would be a link
+        "message": {"text": entry.message.replace("](", "\\](") or entry.rule},  # `[text](uri)` would be a link
     }
     if entry.file:
         path = repository_path(entry.file)

@@ -18,6 +18,7 @@ WORDING = {
     "lint.empty_value": "{subject} needs a value. Give one, or remove the line.",
     "lint.repeats": "{subject} has the same value twice. Remove one.",
     "lint.missing_key": "{key:q} is missing here. Add it.",
+    "lint.missing_or_mistyped": "{key:q} is missing here, and there is a {typo:q}. Did you mean {key:q}?",
     "lint.forbidden_key": "{key:q} is not allowed here. Remove it.",
     "lint.misplaced_keys": "An entry whose {key:q} is {value:q} cannot have {keys:q}. Change one or the other.",
     "lint.untyped_keys": "An entry with no {key:q} cannot have {keys:q}. Say which {key:q} it is.",
