@@ -40,3 +40,16 @@ lake_option = click.option(
 memory_option = click.option(
     "--memory-limit", callback=_size, metavar="SIZE", help="Spill to disk to stay within this, such as 2GB."
 )
+table_option = click.option("--table", metavar="NAME", help="Which table, given a contract with several.")
+limit_option = click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Show at most this many; 0 is all. Text shows 100, JSON all.",
+)
+
+TEXT_LIMIT = 100
+
+
+def effective_limit(limit: int | None, output_format: str) -> int | None:
+    return TEXT_LIMIT if limit is None and output_format == "text" else limit or None

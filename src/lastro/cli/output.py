@@ -1,11 +1,12 @@
 """Results go to stdout; errors and progress to stderr."""
 
+from collections.abc import Iterable
 from typing import NoReturn
 
 import click
 
 from lastro.cli.options import FORMAT
-from lastro.messages import LastroError
+from lastro.messages import LastroError, Message
 from lastro.report.json_text import json_text
 from lastro.report.terminal import visible
 
@@ -15,6 +16,22 @@ ERROR_KEYS = "lastro.error_keys"  # in `ctx.meta`: the other keys that a command
 
 def print_json(value: object) -> None:
     click.echo(json_text(value))
+
+
+def print_json_list(items: Iterable[object]) -> None:
+    """One item a line, so that millions need no memory."""
+    opening = "[\n"
+    for item in items:
+        click.echo(opening + json_text(item, indent=None), nl=False)
+        opening = ",\n"
+    click.echo("[]" if opening.startswith("[") else "\n]")
+
+
+def report(message: Message, output_format: str, **facts: object) -> None:
+    if output_format == "json":
+        print_json({"message": str(message), **facts})
+    else:
+        click.echo(visible(str(message)))
 
 
 def fail(error: LastroError, ctx: click.Context) -> NoReturn:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
+from lastro.contract.types import INTEGER
 from lastro.engines.duckdb import DuckDB
 from lastro.messages import LastroError, Location, Message
 from lastro.pipeline import names
@@ -57,22 +58,21 @@ def is_doubtful(field: Field, text: exp.Expr) -> exp.Expr:
 def survey(engine: DuckDB, rows: exp.Query, written: Sequence[tuple[Field, exp.Expr]]) -> dict[str, Tally]:
     """One scan. `written` pairs each field with its text, which is null where a person did not write it."""
     line = sql.column(names.LINE)
-    inner, outer = [line], []
+    inner: list[exp.Expr] = [line]
+    outer: list[exp.Expr] = []
     for field, text in written:
         says, shown = sql.column(field.name), sql.column(names.text(field.name))
         inner += [sql.named(_what_it_says(field, text), field.name), sql.named(text, shown.name)]
         at = sql.template("CASE WHEN :says = :ambiguous THEN :line END", says=says, ambiguous=_AMBIGUOUS, line=line)
         outer += [
-            sql.count_if(sql.template(":says <> :blank", says=says, blank=_BLANK)),
-            *(sql.count_if(says.eq(kind)) for kind in (_AMBIGUOUS, _FOR, _AGAINST, _MONTH)),
+            exp.Count(this=sql.template("NULLIF(:says, :blank)", says=says, blank=_BLANK)),
+            *(sql.cast(sql.count_if(says.eq(kind)), INTEGER) for kind in (_AMBIGUOUS, _FOR, _AGAINST, _MONTH)),
             sql.template("ARG_MIN(:shown, :at)", shown=shown, at=at),
             exp.Min(this=at),
         ]
     [row] = engine.fetch(sql.select(outer, sql.select(inner, rows)))
-    return {
-        field.name: Tally(*map(int, row[7 * index : 7 * index + 5]), *row[7 * index + 5 : 7 * index + 7])
-        for index, (field, _) in enumerate(written)
-    }
+    size = len(row) // len(written)
+    return {field.name: Tally(*row[size * at : size * (at + 1)]) for at, (field, _) in enumerate(written)}
 
 
 def _what_it_says(field: Field, text: exp.Expr) -> exp.Expr:

@@ -27,7 +27,7 @@ class Field:
     headers: tuple[str, ...]  # the first of these that a file has is read
     type: DataType
     steps: ColumnSteps
-    spelling: Spelling = Spelling()  # as declared
+    spelling: Spelling  # as declared
     column: Column | None = None  # absent for a column that only an expression reads
     null_values: tuple[str, ...] = ()
 

@@ -12,6 +12,7 @@ DELETED = "(deleted)"
 ROW = "(row)"  # the load and the line in one number, which sorts as they do
 STANDING = "(standing)"
 REASONS = "(reasons)"
+WARNED = "(warned)"
 
 # What a pipeline may call the facts that every Bronze row has.
 META = {"_ingested_at": INGESTED_AT, "_ingestao_em": INGESTED_AT, "_load": LOAD, "_file": FILE, "_line": LINE}
@@ -39,6 +40,12 @@ def source(column: str) -> str:
 
 def joined(join: str, column: str) -> str:
     return f"{join}.{column} (joined)".lower()
+
+
+def plain(name: str) -> str:
+    """A column's name as the pipeline writes it."""
+    written = next((word for word, fact in META.items() if fact == name), name)
+    return written.removesuffix(" (source)").removesuffix(" (joined)")
 
 
 def key(position: int) -> str:

@@ -14,6 +14,7 @@ from lastro.pipeline.expressions import Expression, Scope
 from lastro.pipeline.fields import Field
 from lastro.pipeline.row_sql import RowSql, read_row_sql
 from lastro.pipeline.spec import ColumnSteps, Pipeline
+from lastro.rules.parsing import Spelling
 
 T = TypeVar("T")
 
@@ -25,7 +26,7 @@ class Derivation:
 
 
 class Recipe:
-    """Needs no engine. Its `mistakes` must be empty before it is used."""
+    """Needs no engine. Call `checked` before using it."""
 
     def __init__(self, pipeline: Pipeline) -> None:
         self.pipeline = pipeline
@@ -49,7 +50,19 @@ class Recipe:
         self.joined_columns = scope.joined_columns
         for name, location in scope.source_columns.values():
             steps = ColumnSteps(location)
-            self.fields.append(Field(names.source(name), (name,), STRING, steps, null_values=self._null_values))
+            self.fields.append(Field(names.source(name), (name,), STRING, steps, Spelling(), None, self._null_values))
+
+    @property
+    def expected_headers(self) -> list[str]:
+        return [
+            *(header for field in self.fields for header in field.headers),
+            *(self.row_sql.columns if self.row_sql else ()),
+        ]
+
+    def checked(self) -> "Recipe":
+        for mistake in self.mistakes:
+            raise mistake
+        return self
 
     @property
     def _null_values(self) -> tuple[str, ...]:

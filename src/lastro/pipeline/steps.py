@@ -25,9 +25,16 @@ def chained(steps: Sequence[Step]) -> exp.Select:
     previous: exp.Expr | None = None
     for step in steps:
         query = sql.select((column.copy() for column in step.columns), step.source or previous)
-        query.set("joins", [join.copy() for join in step.joins])
+        if step.joins and previous:  # "everything" is still only that of the step before
+            query.expressions[0].replace(exp.Column(this=exp.Star(), table=previous.this.copy()))
+            query.set("joins", [join.copy() for join in step.joins])
         tables.append(exp.CTE(this=query, alias=exp.TableAlias(this=sql.name(step.name))))
         previous = sql.table(step.name)
     result = sql.select([everything()], previous)
     result.set("with_", exp.With(expressions=tables))
     return result
+
+
+def temporary_table(name: str, rows: exp.Query) -> exp.Expr:
+    temporary = exp.Properties(expressions=[exp.TemporaryProperty()])
+    return exp.Create(this=sql.table(name), kind="TABLE", replace=True, expression=rows, properties=temporary)

@@ -12,7 +12,7 @@ WORDING = {
     "pipeline.unknown_table": "The contract has no table {table:q}.{hint}",
     "pipeline.column_twice": "The column {column:q} is listed twice.",
     "pipeline.output_kind": "The output {path} must end in one of {kinds:q}.",
-    "pipeline.query_and_path": "A `query` is a snapshot and is the whole source, so it takes no `path` or other `mode`.",
+    "pipeline.query_and_path": "A `query` is a snapshot and the only source, so it takes no `path` or other `mode`.",
     "silver.bad_decimal": "Silver cannot hold {type}: a decimal has at most {most} digits, its places included.",
     "headers.rivals": (
         "The headers {headers:q} (columns {positions}) could each be {column:q}. Rename one or, if they are spelled "
@@ -41,4 +41,15 @@ WORDING = {
     ),
     "row_sql.not_row_by_row": "`sql` works row by row, so it cannot use {part:q}. That belongs in `source.query`.",
     "row_sql.not_bronze": "`sql` must select from `bronze`. To read other tables, use `joins` or `source.query`.",
+    "expression.unbound": "{text:q} cannot be computed: {cause} A column that the contract lacks is text.",
+    "expression.not_condition": "{text:q} is not a condition: it must give true or false.",
+    "expression.wrong_type": "{text:q} gives a value of type {found}, and the column is of type {wanted}.",
+    "recipe.bad_default": "The default {value:q} does not fit: {demand}.",
+    "reason.uncomputed": "{text:q} cannot be computed (a division by zero, an overflow or a failed cast)",
+    "reason.check": "{text:q} must be true",
+    "reason.drop": "{text:q} is true",
+    "reason.omitted": "the pipeline's `sql` left the row out",
+    "reason.orphan": "{columns:q} must be found in {targets:q}",
+    "reason.beaten": "{reason}, and line {line} of load {load} won",
+    "reason.duplicate": "another row has the same {key:q}",
 }

@@ -1,0 +1,163 @@
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lastro.cli.options import (
+    PATH,
+    effective_limit,
+    format_option,
+    lake_option,
+    limit_option,
+    memory_option,
+    table_option,
+)
+from lastro.cli.output import print_json_list, report
+from lastro.cli.progress import progress_bar
+from lastro.cli.run_output import end_with, promise_run_keys
+from lastro.messages import LastroError, Message
+from lastro.results.run import OUTCOMES
+
+
+@click.group("rejects")
+def command() -> None:
+    """List, export, fix and dismiss the rows left out of Silver.
+
+    PIPELINE is a pipeline file, a contract, or the name of a table in the lake.
+    """
+
+
+def _filters(function: Callable[..., None]) -> Callable[..., None]:
+    options = (
+        click.option("--rule", "rules", multiple=True, metavar="RULE", help="Only this rule, or this column's rules."),
+        click.option("--outcome", "outcomes", multiple=True, type=click.Choice(OUTCOMES), help="Only this outcome."),
+        click.option("--load", "loads", multiple=True, type=int, metavar="N", help="Only this load."),
+    )
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+@command.command("list")
+@click.argument("pipeline", type=PATH)
+@_filters
+@click.option("--unseen", is_flag=True, help="Leave out those that were dismissed.")
+@limit_option
+@table_option
+@lake_option
+@format_option()
+def list_rejects(
+    pipeline: Path, limit: int | None, table: str | None, lake: Path, output_format: str, **filters: Any
+) -> None:
+    """Show each rejected row with its file, line and reasons."""
+    from lastro.cli.tables import publication_of
+    from lastro.engines.duckdb import DuckDB
+    from lastro.lake import rejects
+    from lastro.lake.folders import Lake
+    from lastro.report import listing
+
+    opened = Lake.existing(lake)
+    chosen = rejects.selected(opened, publication_of(opened, pipeline, table), rejects.Selection(**filters))
+    with DuckDB() as engine:
+        total = rejects.count(engine, chosen)
+        found = rejects.read(engine, chosen, effective_limit(limit, output_format))
+        if output_format == "json":
+            print_json_list(found)
+        else:
+            click.echo(listing.rejects(list(found), total))
+
+
+@command.command("export")
+@click.argument("pipeline", type=PATH)
+@click.argument("file", type=PATH)
+@_filters
+@click.option("--all", "everything", is_flag=True, help="Include those that were dismissed.")
+@click.option("--semicolons", is_flag=True, help="Separate a CSV's cells as Excel in Portuguese expects.")
+@table_option
+@lake_option
+@format_option()
+def export(
+    pipeline: Path,
+    file: Path,
+    everything: bool,
+    semicolons: bool,
+    table: str | None,
+    lake: Path,
+    output_format: str,
+    **filters: Any,
+) -> None:
+    """Write the invalid rows to FILE (.xlsx or .csv), to be corrected."""
+    from lastro.cli.tables import publication_of
+    from lastro.lake.folders import Lake
+    from lastro.lake.rejects import Selection
+    from lastro.refine import reject_sheet
+
+    opened = Lake.existing(lake)
+    filters["outcomes"] = filters["outcomes"] or ("invalid",)
+    selection = Selection(**filters, unseen=not everything)
+    rows = reject_sheet.export(opened, publication_of(opened, pipeline, table), selection, file, semicolons=semicolons)
+    report(Message("sheet.written", rows=rows, path=str(file)), output_format, rows=rows, file=str(file))
+
+
+@command.command("resubmit")
+@click.argument("pipeline", type=PATH)
+@click.argument("file", type=PATH)
+@click.option("--dry-run", is_flag=True, help="Report what would happen, and write nothing.")
+@table_option
+@memory_option
+@lake_option
+@format_option()
+def resubmit(
+    pipeline: Path,
+    file: Path,
+    dry_run: bool,
+    table: str | None,
+    memory_limit: int | None,
+    lake: Path,
+    output_format: str,
+) -> None:
+    """Put the cells that were changed in an exported FILE through the same rules."""
+    from lastro.cli.tables import pipeline_of
+    from lastro.lake.folders import Lake
+    from lastro.refine import resubmission
+    from lastro.refine.session import Options
+
+    promise_run_keys()
+    chosen = pipeline_of(Lake.existing(lake), pipeline, table)
+    with progress_bar() as progress:
+        result = resubmission.resubmit(chosen, file, Options(lake, dry_run, memory_limit, progress))
+    end_with(result, output_format)
+
+
+@command.command("dismiss")
+@click.argument("pipeline", type=PATH)
+@click.argument("which", nargs=-1, metavar="[ID|FILE]...")
+@click.option("--id", "ids", multiple=True, hidden=True)
+@_filters
+@click.option("--all", "everything", is_flag=True, help="Every reject.")
+@table_option
+@lake_option
+@format_option()
+def dismiss(
+    pipeline: Path, which: tuple[str, ...], ids: tuple[str, ...], everything: bool, table: str | None, lake: Path,
+    output_format: str, **filters: Any,
+) -> None:  # fmt: skip
+    """Mark rejects as seen. They stay in the counts, and out of later exports."""
+    from lastro.cli.tables import publication_of
+    from lastro.lake import rejects
+    from lastro.lake.folders import Lake
+    from lastro.refine import reject_sheet, resubmission
+
+    wanted = []
+    for name in (*which, *ids):
+        one = rejects.parse_id(name)
+        places = [one] if one else [(row.load, row.line) for row in reject_sheet.read(Path(name))]
+        wanted += [rejects.id_of(*place) for place in places]
+    if not (wanted or everything or any(filters.values())):
+        raise LastroError(Message("sheet.which"))
+    opened = Lake.existing(lake)
+    rows = resubmission.dismiss(
+        opened, publication_of(opened, pipeline, table), rejects.Selection(**filters, ids=wanted)
+    )
+    report(Message("sheet.dismissed", rows=rows), output_format, rows=rows)

@@ -1,0 +1,45 @@
+"""A table of the lake may be named by its pipeline file, by its contract, or by its own name."""
+
+from pathlib import Path
+
+from lastro.lake import run_log, silver
+from lastro.lake.folders import Lake
+from lastro.lake.publication import Publication
+from lastro.lake.targets import target_of
+from lastro.messages import LastroError, Message, did_you_mean
+from lastro.pipeline.reader import load_pipeline
+from lastro.pipeline.spec import Pipeline
+
+
+def _is_file(named: Path) -> bool:
+    return named.is_file() or named.suffix.lower() in (".yaml", ".yml", ".json")
+
+
+def table_name(lake: Lake, named: Path, table: str | None = None) -> str:
+    if _is_file(named):
+        return target_of(lake, load_pipeline(named, table)).table
+    known = {name.lower(): name for name in (*lake.names("bronze"), *lake.names("silver"))}
+    if str(named).lower() not in known:
+        raise LastroError(Message("lake.unknown_table", name=str(named), hint=did_you_mean(str(named), known)))
+    return known[str(named).lower()]
+
+
+def publication_of(lake: Lake, named: Path, table: str | None = None) -> Publication:
+    name = table_name(lake, named, table)
+    publication = silver.current(lake, name)
+    if publication is None:
+        raise LastroError(Message("lake.nothing_published", table=name))
+    return publication
+
+
+def pipeline_of(lake: Lake, named: Path, table: str | None = None) -> Pipeline:
+    """Given a table's name, the pipeline that last ran on it."""
+    if _is_file(named):
+        return load_pipeline(named, table)
+    name = table_name(lake, named)
+    runs, publication = run_log.runs(lake, table=name), silver.current(lake, name)
+    last = next((run for run in runs if run.status != "error"), publication.result if publication else None)
+    path = Path((last or runs[0]).pipeline or "") if last or runs else Path()
+    if not path.is_file():
+        raise LastroError(Message("lake.pipeline_moved", table=name, path=str(path)))
+    return load_pipeline(path, table or (publication.source if publication else name))

@@ -1,0 +1,103 @@
+"""The rows left out of Silver, as Parquet."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+from sqlglot import exp
+
+from lastro.engines.duckdb import DuckDB
+from lastro.engines.duckdb_sql import read_parquet
+from lastro.lake.folders import Lake
+from lastro.lake.journal import Dismissed, Journal
+from lastro.lake.publication import Publication
+from lastro.messages import Message
+from lastro.pipeline.names import LINES_PER_LOAD
+from lastro.rules import sql
+
+REASON = pa.struct([(name, pa.string()) for name in ("rule", "column", "value", "message")])
+SCHEMA = pa.schema(
+    [
+        ("load", pa.int64()),
+        ("file", pa.string()),
+        ("line", pa.int64()),
+        ("outcome", pa.string()),
+        ("reasons", pa.list_(REASON)),
+        ("beaten_by", pa.int64()),  # for a duplicate, the winner's `names.ROW`
+        ("raw", pa.map_(pa.string(), pa.string())),
+    ]
+)
+
+# The letters keep a spreadsheet from taking an id for a date.
+_ID = re.compile(r"L([0-9]{1,6})-([0-9]{1,12})")
+
+
+def id_of(load: int, line: int) -> str:
+    return f"L{load}-{line}"
+
+
+def parse_id(text: str) -> tuple[int, int] | None:
+    """The load and the line."""
+    match = _ID.fullmatch(text.strip().upper())
+    return (int(match[1]), int(match[2])) if match else None
+
+
+@dataclass(frozen=True)
+class Selection:
+    rules: Sequence[str] = ()
+    outcomes: Sequence[str] = ()
+    loads: Sequence[int] = ()
+    ids: Sequence[str] = ()
+    unseen: bool = False  # only those that were not dismissed
+
+
+def view(lake: Lake, publication: Publication) -> exp.Select:
+    """As people see them, in `rejects.T`."""
+    journal = Journal(lake.bronze(publication.source))
+    dismissed = [
+        reject for fact in journal.all(Dismissed) if fact.table == publication.table for reject in fact.rejects
+    ]
+    load, line, winner = map(sql.column, ("load", "line", "beaten_by"))
+    identity = sql.template("'L' || :load || '-' || :line", load=load, line=line)
+    beaten_by = sql.template("'L' || (:row // :size) || '-' || (:row % :size)", row=winner, size=LINES_PER_LOAD)
+    is_dismissed = sql.template(":id IN (SELECT UNNEST(STR_SPLIT(:ids, ' ')))", id=identity, ids=" ".join(dismissed))
+    columns = [
+        sql.named(identity, "id"),
+        *map(sql.column, ("load", "file", "line", "outcome", "reasons", "raw")),
+        sql.named(beaten_by, "beaten_by"),
+        sql.named(is_dismissed if dismissed else exp.false(), "dismissed"),
+    ]
+    return sql.select(columns, read_parquet(publication.reject_files(lake)))
+
+
+def selected(lake: Lake, publication: Publication, selection: Selection) -> exp.Select:
+    """A rule may be named by its id, by the end of its id (`uf.format`), or by its column."""
+    tests = [sql.negated(sql.column("dismissed"))] if selection.unseen else []
+    for name, values in (("outcome", selection.outcomes), ("load", selection.loads), ("id", selection.ids)):
+        if values:
+            tests.append(sql.template(":column IN (:values)", column=sql.column(name), values=values))
+    shape = (
+        "LEN(LIST_FILTER(reasons, LAMBDA r: r['rule'] = :rule OR r['column'] = :rule "
+        "OR ENDS_WITH(r['rule'], '.' || :rule))) > 0"
+    )
+    if selection.rules:
+        tests.append(sql.any_of(sql.template(shape, rule=rule) for rule in selection.rules))
+    return sql.select([exp.Star()], view(lake, publication), sql.all_of(tests))
+
+
+def count(engine: DuckDB, query: exp.Select) -> int:
+    return int(engine.fetch(sql.select([exp.Count(this=exp.Star())], query))[0][0])
+
+
+def read(engine: DuckDB, query: exp.Select, limit: int | None = None) -> Iterator[dict[str, Any]]:
+    """In the order of the files."""
+    ordered = query.order_by(sql.column("load"), sql.column("line"))
+    for batch in engine.stream(ordered.limit(limit) if limit else ordered, 10_000):
+        for reject in batch.to_pylist():
+            if reject["beaten_by"]:
+                load, line = parse_id(reject["beaten_by"]) or (0, 0)
+                reason = reject["reasons"][0]
+                reason["message"] = str(Message("reason.beaten", reason=reason["message"], line=str(line), load=load))
+            yield reject | {"raw": dict(reject["raw"])}

@@ -1,0 +1,114 @@
+"""A pipeline's expressions, made safe: one that fails on a row spoils that row and not the run."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from sqlglot import exp
+
+from lastro.contract.types import DOUBLE, DataType
+from lastro.messages import LastroError, Message
+from lastro.pipeline.exact import Arithmetic
+from lastro.pipeline.expressions import Expression
+from lastro.pipeline.fields import Field
+from lastro.rules import sql
+from lastro.rules.parsing import Spelling, is_null_marker, parse, parse_native, stays_text
+from lastro.rules.primitives import Primitive, call
+
+
+class Probe(Protocol):
+    """The engine, asked about expressions and never about rows."""
+
+    def describe(self, query: exp.Query) -> list[tuple[str, DataType]]: ...
+
+    def fetch(self, query: exp.Query) -> list[tuple[object, ...]]: ...
+
+
+class Computer:
+    def __init__(self, probe: Probe, types: dict[str, DataType]) -> None:
+        """`types` has each column that an expression may read."""
+        self._probe = probe
+        self._types = types
+        self._arithmetic = Arithmetic(self.type_of)
+
+    def type_of(self, tree: exp.Expr) -> DataType:
+        used = {column.name for column in tree.find_all(exp.Column)} & self._types.keys()
+        if isinstance(tree, exp.Column) and used:
+            return self._types[tree.name]
+        nulls = [sql.named(sql.cast(exp.Null(), self._types[name]), name) for name in used]
+        return self._probe.describe(sql.select([tree.copy()], sql.select(nulls) if nulls else None))[0][1]
+
+    def value(self, expression: Expression, target: DataType | None = None) -> tuple[exp.Expr, DataType]:
+        """It may fail on a row, so it must go through `attempted`."""
+        try:
+            tree = self._arithmetic.result(expression.tree, target)
+            return tree, self.type_of(attempted(tree))
+        except LastroError as error:
+            message = Message("expression.unbound", text=expression.text, cause=error.message)
+            raise LastroError(message, expression.location) from None
+
+    def truth(self, expression: Expression, *, if_null: bool) -> exp.Expr:
+        """Null only where it could not be computed."""
+        tree, found = self.value(expression)
+        if found.kind != "boolean":
+            raise LastroError(Message("expression.not_condition", text=expression.text), expression.location)
+        return attempted(sql.template("COALESCE(:tree, :if_null)", tree=tree, if_null=if_null))
+
+
+def attempted(tree: exp.Expr) -> exp.Expr:
+    return tree.copy() if isinstance(tree, exp.Column) else exp.Try(this=tree.copy())
+
+
+def failed(tree: exp.Expr, result: exp.Expr) -> exp.Expr:
+    """Tells an error from a plain null. `TRY(tree IS NULL)` will not do: DuckDB answers that without computing."""
+    retried = attempted(sql.template("COALESCE(:text, '')", text=sql.as_text(tree)))
+    return sql.case([(sql.is_null(result), sql.is_null(retried))], exp.false())
+
+
+def is_blank(result: exp.Expr, found: DataType, target: DataType) -> exp.Expr:
+    is_parsed = found.kind == "string" and not stays_text(target)
+    return sql.any_of([sql.is_null(result), *([is_null_marker(result)] if is_parsed else [])])
+
+
+def converter(
+    expression: Expression, found: DataType, target: Field, spelling: Spelling
+) -> Callable[[exp.Expr], exp.Expr]:
+    """From an expression's result to the column's value, which is null when the result does not fit."""
+    wanted = target.type
+    if isinstance(expression.tree, exp.Null):
+        return lambda _: sql.cast(exp.Null(), wanted)
+    if found.kind == "string":
+        return lambda text: parse(text, wanted, spelling)
+    if wanted.is_nested or (found.is_nested and wanted.kind == "string"):
+        return lambda value: parse_native(sql.as_text(sql.template("TO_JSON(:value)", value=value)), wanted, spelling)
+    if wanted.kind == "string" or found.kind == "other":
+        return lambda value: parse_native(sql.as_text(value), wanted, spelling)
+    if found.is_number and wanted.is_number:
+        return lambda number: _number(number, found, wanted)
+    if {found.kind, wanted.kind} <= {"date", "timestamp"}:
+        return lambda moment: _moment(moment, found, wanted, spelling.zone)
+    if found.kind != wanted.kind:
+        message = Message("expression.wrong_type", text=expression.text, found=found.kind, wanted=wanted.kind)
+        raise LastroError(message, expression.location)
+    return lambda value: value.copy()
+
+
+def _number(number: exp.Expr, found: DataType, wanted: DataType) -> exp.Expr:
+    if found.kind != "double":
+        return sql.try_cast(number, wanted)
+    if wanted.kind == "double":
+        return sql.template(
+            "CASE WHEN ISFINITE(:number) THEN :double END", number=number, double=sql.cast(number, DOUBLE)
+        )
+    # A cast would take a double's half to the even neighbour.
+    return sql.try_cast(exp.Round(this=number.copy()) if wanted.kind == "integer" else number, wanted)
+
+
+def _moment(moment: exp.Expr, found: DataType, wanted: DataType, zone: str | None) -> exp.Expr:
+    if wanted.kind == "date":  # it must not lose a time of day unnoticed
+        day = sql.try_cast(moment, wanted)
+        return sql.template("CASE WHEN :day = :moment AND ISFINITE(:day) THEN :day END", day=day, moment=moment)
+    naive = sql.try_cast(moment, DataType("timestamp", zoned=False))
+    local = call(Primitive.FROM_ZONE, naive, sql.literal(zone)) if zone else call(Primitive.FROM_UTC, naive)
+    return sql.template(
+        "CASE WHEN ISFINITE(:moment) THEN :instant END", moment=moment, instant=moment if found.zoned else local
+    )

@@ -1,0 +1,296 @@
+"""The stages after parsing, as SQL: join, derive, rules, drops. The result has one row for each Bronze row."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Protocol
+
+from sqlglot import exp
+
+from lastro.contract.types import INTEGER, STRING, TIMESTAMP, DataType
+from lastro.messages import LastroError, Message
+from lastro.pipeline import computing, names
+from lastro.pipeline.computing import Computer, Probe, attempted
+from lastro.pipeline.expressions import Expression
+from lastro.pipeline.reasons import Effect, Reason
+from lastro.pipeline.recipe import Derivation, Recipe
+from lastro.pipeline.silver_types import stored_type, working_type
+from lastro.pipeline.steps import Step, chained, everything
+from lastro.pipeline.verdict import verdict_steps
+from lastro.rules import sql
+from lastro.rules.compiler import table_rules
+from lastro.rules.model import ForeignKeyRule, KeyRule, RowRule, Rule, UnrunRule
+from lastro.rules.parsing import stays_text
+
+_META_TYPES = {names.LINE: INTEGER, names.LOAD: INTEGER, names.FILE: STRING, names.INGESTED_AT: TIMESTAMP}
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A table in the engine, with at most one row for each value of its `names.key` columns."""
+
+    name: str
+    columns: Mapping[str, DataType]  # those besides the key
+
+
+class Lookups(Protocol):
+    def join(self, name: str, key_types: Sequence[DataType]) -> Lookup: ...
+
+    def parents(self, rule: ForeignKeyRule, key_types: Sequence[DataType]) -> Lookup | Rule:
+        """The parent's keys or, where rows cannot be judged against them one by one, the rule that stands in."""
+
+
+class Program:
+    def __init__(self, recipe: Recipe, probe: Probe, lookups: Lookups) -> None:
+        self.recipe = recipe
+        self.table = table = recipe.pipeline.table
+        self.types = {column.name: working_type(column) for column in table.columns}
+        self.reasons: list[Reason] = []
+        self.table_rules: list[Rule] = []  # judged on the whole of Silver
+        self.unrun: list[UnrunRule] = []
+        self._known = self.types | {field.name: field.type for field in recipe.fields} | _META_TYPES
+        self._computer = Computer(probe, self._known)
+        self._lookups = lookups
+        self._steps: list[Step] = []
+        self._tests: list[exp.Expr] = []  # the columns of the step `tested`
+        self._parent_joins: list[exp.Join] = []
+        self._inputs: dict[str, tuple[str, ...]] = {}
+        self._shown = {field.name: sql.column(names.text(field.name)) for field in recipe.fields}
+        self._parse(probe)
+        self._join()
+        for number, layer in enumerate(recipe.layers, start=1):
+            self._derive(layer, f"_{number}" * (len(recipe.layers) > 1))
+        self.key = [self._sortable(name, expression) for name, expression in recipe.key.items()]
+        self.order = [self._sortable(name, expression) for name, expression in recipe.order.items()]
+        for rule in table_rules(recipe.pipeline.contract, table, self.types):
+            self._add_rule(rule)
+        self._add_conditions()
+        self._finish()
+
+    @property
+    def has_joins(self) -> bool:
+        return any(step.joins for step in self._steps)
+
+    def type_of(self, name: str) -> DataType:
+        return self._known[name]
+
+    def staging(self, typed: Sequence[Step], load: int, file: str, ingested_at: datetime) -> exp.Select:
+        facts = {names.LOAD: sql.cast(sql.literal(load), INTEGER), names.FILE: file, names.INGESTED_AT: ingested_at}
+        columns = [sql.named(sql.template(":fact", fact=fact), name) for name, fact in facts.items()]
+        query = chained([*typed, Step("stamped", [everything(), *columns]), *self._steps])
+        return query.order_by(sql.column(names.ROW), copy=False) if self.has_joins else query
+
+    def silver_columns(self) -> list[exp.Expr]:
+        columns = []
+        for column in self.table.columns:
+            value, working = sql.column(column.name), self.types[column.name]
+            stored = stored_type(working)
+            columns.append(sql.named(value if stored == working else sql.cast(value, stored), column.stored_name))
+        return columns
+
+    def _parse(self, probe: Probe) -> None:
+        for field in self.recipe.fields:
+            default, node = field.default(self.recipe.pipeline.source.locale), field.steps.default
+            if default and node:
+                if not stays_text(field.type) and probe.fetch(sql.select([sql.is_null(default)]))[0][0]:
+                    raise LastroError(
+                        Message("recipe.bad_default", value=node.text(), demand=field.demand), node.location
+                    )
+                shape = "COALESCE(:text, :default)"
+                self._shown[field.name] = sql.template(shape, text=self._shown[field.name], default=node.text())
+            if not stays_text(field.type):
+                broken, text = sql.column(names.broken(field.name)), sql.column(names.text(field.name))
+                rule = f"{self.table.name}.{field.label}.type"
+                self.reasons.append(Reason(rule, "invalid", field.demand, broken, text, field.label, (field.name,)))
+
+    def _join(self) -> None:
+        columns, joins = [], []
+        for name, match in self.recipe.matches.items():
+            left = [self._computer.value(expression) for expression in match.values()]
+            lookup = self._lookups.join(name, [found for _, found in left])
+            self._known |= lookup.columns
+            columns += [sql.column(column, lookup.name) for column in lookup.columns]
+            joins.append(_left_join(lookup, [attempted(tree) for tree, _ in left]))
+        if joins:
+            self._steps.append(Step("joined", [everything(), *columns], joins=joins))
+
+    def _derive(self, layer: Sequence[Derivation], suffix: str) -> None:
+        results, values = [], []
+        for derivation in layer:
+            target, expression = derivation.target, derivation.expression
+            tree, found = self._computer.value(expression, target.type)
+            result, value = sql.column(f"{target.name} (computed)"), sql.column(target.name)
+            convert = computing.converter(
+                expression, found, target, target.settled_by(self.recipe.pipeline.source.locale)
+            )
+            results.append(sql.named(attempted(tree), result.name))
+            values.append(sql.named(convert(result), target.name))
+            misfit = sql.case(
+                [(sql.is_null(value), sql.negated(computing.is_blank(result, found, target.type)))], exp.false()
+            )
+            broken = self._tested(names.broken(target.name), sql.any_of([computing.failed(tree, result), misfit]))
+            self._inputs[target.name] = expression.inputs
+            rule, muted = f"{self.table.name}.{target.name}", self._spoiled(expression.inputs)
+            common = Reason(
+                f"{rule}.type",
+                "invalid",
+                target.demand,
+                misfit,
+                sql.as_text(result),
+                target.name,
+                (target.name,),
+                muted,
+            )
+            self.reasons += [
+                replace(common, condition=sql.all_of([broken, sql.is_set(result)])),
+                replace(
+                    common,
+                    rule=f"{rule}.derive",
+                    message=Message("reason.uncomputed", text=expression.text),
+                    condition=sql.all_of([broken, sql.is_null(result)]),
+                    value=self._values_of(expression.inputs),
+                ),
+            ]
+        self._steps += [
+            Step("computed" + suffix, [everything(), *results]),
+            Step("derived" + suffix, [everything(), *values]),
+        ]
+
+    def _sortable(self, name: str, expression: Expression) -> str:
+        """The name under which the staged rows hold a part of the key or of the order."""
+        if len(expression.inputs) == 1 and expression.inputs[0] in self.types and _is_plain(expression):
+            return expression.inputs[0]
+        tree, self._known[name] = self._computer.value(expression)
+        self._inputs[name] = expression.inputs
+        self._tested(name, attempted(tree))
+        broken = self._tested(names.broken(name), computing.failed(tree, attempted(tree)))
+        self.reasons.append(self._uncomputed(f"{self.table.name}.dedupe", expression, broken))
+        return name
+
+    def _add_rule(self, rule: Rule) -> None:
+        if isinstance(rule, ForeignKeyRule):
+            rule = self._foreign_key(rule)
+        if isinstance(rule, UnrunRule):
+            if rule.cause == "broken" and rule.severity == "error":
+                raise LastroError(Message("run.rule_broken", rule=rule.id, reason=rule.reason), rule.location)
+            self.unrun.append(rule)
+        elif isinstance(rule, RowRule) and rule.threshold.tolerates_none:
+            own = [sql.column(names.broken(name)) for name in rule.needs]
+            earlier = self._spoiled(name for needed in rule.needs for name in self._inputs.get(needed, ()))
+            effect: Effect = "invalid" if rule.severity == "error" else "warning"
+            value, muted = self._values_of(rule.needs), sql.any_of([*own, earlier])
+            self.reasons.append(
+                Reason(rule.id, effect, rule.demand, rule.violation, value, rule.column, rule.needs, muted)
+            )
+        elif not self._dedupe_ensures(rule):
+            self.table_rules.append(rule)
+
+    def _foreign_key(self, rule: ForeignKeyRule) -> Rule:
+        parents = self._lookups.parents(rule, [self.types[name] for name in rule.needs])
+        if not isinstance(parents, Lookup):
+            return parents
+        key = [sql.column(name) for name in rule.needs]
+        self._parent_joins.append(_left_join(parents, key))
+        is_orphan = sql.all_of([*map(sql.is_set, key), sql.is_null(sql.column(names.key(0), parents.name))])
+        common = {name: value for name, value in vars(rule).items() if name != "targets"}
+        demand = Message("reason.orphan", columns=rule.needs, targets=rule.targets)
+        return RowRule(**common, violation=self._tested(f"({parents.name})", is_orphan), demand=demand)
+
+    def _dedupe_ensures(self, rule: Rule) -> bool:
+        if not (isinstance(rule, KeyRule) and rule.threshold.tolerates_none and self.key):
+            return False
+        columns = {part.name for part in rule.key if isinstance(part, exp.Column)}
+        is_never_null = any(column.required for column in self.table.columns if column.name in self.key)
+        return set(self.key) <= columns and (is_never_null or len(rule.key) == len(set(self.key)))
+
+    def _add_conditions(self) -> None:
+        for name, check in self.recipe.checks.items():
+            passed = self._tested(f"(check {len(self._tests)}: {name})", self._computer.truth(check, if_null=True))
+            reason = self._uncomputed(name, check, sql.is_null(passed))
+            self.reasons += [
+                replace(reason, message=Message("reason.check", text=check.text), condition=sql.negated(passed)),
+                reason,
+            ]
+        drops = [(name, f"(drop {at + 1}: {name})", drop) for at, (name, drop) in enumerate(self.recipe.drops.items())]
+        if self.recipe.deletion:
+            drops.append(("delete_when", names.DELETED, self.recipe.deletion))
+        for name, alias, drop in drops:
+            met = self._tested(alias, self._computer.truth(drop, if_null=False))
+            reason = self._uncomputed(name, drop, sql.is_null(met))
+            self.reasons += [
+                replace(reason, effect="dropped", message=Message("reason.drop", text=drop.text), condition=met),
+                reason,
+            ]
+
+    def _finish(self) -> None:
+        if self._tests:
+            self._steps.append(Step("tested", [everything(), *self._tests], joins=self._parent_joins))
+        if self.recipe.deletion:  # a deletion needs only its key and its order
+            vital = set(self._upstream([*self.key, *self.order, *self.recipe.deletion.inputs]))
+            is_kept = sql.negated(sql.holds(sql.column(names.DELETED)))
+            for at, reason in enumerate(self.reasons):
+                if reason.rule != "delete_when" and not (
+                    set(reason.inputs) <= vital and reason.rule not in self.recipe.checks
+                ):
+                    self.reasons[at] = replace(reason, condition=sql.all_of([is_kept, reason.condition]))
+        kept = dict.fromkeys([*self.types, *self.key, *self.order])
+        self.reasons, steps = verdict_steps(self.table.name, self.reasons, kept, self._spoiled(self.key))
+        self._steps += steps
+
+    def _tested(self, name: str, value: exp.Expr) -> exp.Expr:
+        self._tests.append(sql.named(value, name))
+        return sql.column(name)
+
+    def _uncomputed(self, rule: str, expression: Expression, condition: exp.Expr) -> Reason:
+        inputs = expression.inputs
+        column = names.plain(inputs[0]) if len(inputs) == 1 else None
+        message = Message("reason.uncomputed", text=expression.text)
+        return Reason(
+            rule, "invalid", message, condition, self._values_of(inputs), column, inputs, self._spoiled(inputs)
+        )
+
+    def _upstream(self, columns: Iterable[str]) -> Iterator[str]:
+        seen, waiting = set(), list(columns)
+        while waiting:
+            if (name := waiting.pop(0)) not in seen:
+                seen.add(name)
+                waiting += self._inputs.get(name, ())
+                yield name
+
+    def _spoiled(self, columns: Iterable[str]) -> exp.Expr:
+        """Whether one of these lacks a value for a cause that has its own reason."""
+        required = {column.name for column in self.table.columns if column.required}
+        causes = []
+        for name in self._upstream(columns):
+            if name in required:
+                causes.append(sql.is_null(sql.column(name)))
+            elif name in self._inputs or (name in self._shown and not stays_text(self._known[name])):
+                causes.append(sql.column(names.broken(name)))
+        return sql.any_of(causes)
+
+    def _values_of(self, columns: Sequence[str]) -> exp.Expr | None:
+        texts = {name: self._shown.get(name) or sql.as_text(sql.column(name)) for name in columns}
+        return named_values(texts)
+
+
+def named_values(texts: Mapping[str, exp.Expr]) -> exp.Expr | None:
+    """One value by itself, and several as `a = 1, b = 2`."""
+    if len(texts) <= 1:
+        return next(iter(texts.values()), None)
+    shape = ":label || COALESCE(:text, 'null')"
+    labels = [f"{', ' * bool(at)}{names.plain(name)} = " for at, name in enumerate(texts)]
+    return sql.concat(
+        sql.template(shape, label=label, text=text) for label, text in zip(labels, texts.values(), strict=True)
+    )
+
+
+def _is_plain(expression: Expression) -> bool:
+    """Whether it is only a column's name. A narrow integer's comes wrapped in a cast."""
+    return isinstance(expression.tree, exp.Column) or not any(mark in expression.text for mark in ("(", "::", "."))
+
+
+def _left_join(lookup: Lookup, left: Sequence[exp.Expr]) -> exp.Join:
+    pairs = [
+        sql.template(":a = :b", a=value, b=sql.column(names.key(at), lookup.name)) for at, value in enumerate(left)
+    ]
+    return exp.Join(this=sql.table(lookup.name), side="LEFT", on=sql.all_of(pairs))

@@ -1,0 +1,69 @@
+"""The last stages: each row's standing, and its reasons if it has any."""
+
+from collections.abc import Iterable, Sequence
+
+from sqlglot import exp
+
+from lastro.contract.types import STRING, DataType
+from lastro.messages import Message
+from lastro.pipeline import names
+from lastro.pipeline.reasons import Effect, Reason, Standing
+from lastro.pipeline.steps import Step, everything
+from lastro.rules import sql
+from lastro.rules.primitives import function_of
+
+
+def verdict_steps(
+    table: str, reasons: Sequence[Reason], kept: Iterable[str], keyless: exp.Expr
+) -> tuple[list[Reason], list[Step]]:
+    """Also gives all the reasons, which the staged rows name by their position from 1."""
+    fault, omitted = sql.column(names.FAULT), sql.column(names.OMITTED)
+    whole_row = [
+        Reason(f"{table}.row", "invalid", None, sql.is_set(fault), fault),
+        Reason("sql", "dropped", Message("reason.omitted"), omitted),
+    ]
+
+    def any_with(effect: Effect) -> exp.Expr:
+        return sql.any_of(_counted(r) if effect == "warning" else r.condition for r in reasons if r.effect == effect)
+
+    standings = [
+        (sql.is_set(fault), _code(Standing.KEYLESS)),
+        (omitted, _code(Standing.OMITTED)),
+        (any_with("invalid"), sql.case([(keyless, _code(Standing.KEYLESS))], _code(Standing.INVALID))),
+        (any_with("dropped"), _code(Standing.UNWANTED)),
+    ]
+    standing = sql.cast(sql.case(standings, _code(Standing.VALID)), DataType("integer", bits=8))
+    judged = [sql.named(standing, names.STANDING), sql.named(sql.holds(any_with("warning")), names.WARNED)]
+
+    # Only a row that has a reason pays for the list.
+    lists = [(r.condition, exp.Array(expressions=[_entry(at, r)])) for at, r in enumerate(whole_row, start=1)]
+    entries = [sql.case([(_counted(r), _entry(at, r))]) for at, r in enumerate(reasons, start=len(whole_row) + 1)]
+    if entries:
+        has_any = sql.any_of([sql.column(names.STANDING).neq(Standing.VALID.value), sql.column(names.WARNED)])
+        arguments = [exp.Array(expressions=entries), function_of("reason", sql.is_set)]
+        lists.append((has_any, exp.Anonymous(this="list_filter", expressions=arguments)))
+    row = sql.template(
+        ":load * :lines + :line", load=sql.column(names.LOAD), lines=names.LINES_PER_LOAD, line=sql.column(names.LINE)
+    )
+    staged = [
+        sql.named(row, names.ROW),
+        *map(sql.column, (*kept, names.STANDING, names.DOUBT)),
+        sql.named(sql.case(lists), names.REASONS),
+    ]
+    return [*whole_row, *reasons], [Step("judged", [everything(), *judged]), Step("explained", staged)]
+
+
+def _code(standing: Standing) -> exp.Expr:
+    return sql.literal(standing.value)
+
+
+def _counted(reason: Reason) -> exp.Expr:
+    """One cause, one reason."""
+    if reason.muted is None or reason.muted == exp.false():
+        return reason.condition
+    return sql.all_of([reason.condition, sql.negated(reason.muted)])
+
+
+def _entry(position: int, reason: Reason) -> exp.Expr:
+    parts = {"reason": sql.literal(position), "value": reason.value or sql.cast(exp.Null(), STRING)}
+    return exp.Struct(expressions=[exp.PropertyEQ(this=sql.name(k), expression=v.copy()) for k, v in parts.items()])

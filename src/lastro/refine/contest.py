@@ -1,0 +1,154 @@
+"""Dedupe: among the valid rows with one key, one wins.
+
+Hashes of the keys are sorted first, and only the few rows whose hash repeats are compared exactly.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from sqlglot import exp
+
+from lastro.engines.duckdb_sql import read_parquet
+from lastro.engines.repeats import among_repeated
+from lastro.messages import Message
+from lastro.pipeline import names
+from lastro.pipeline.program import Program, named_values
+from lastro.pipeline.reasons import Standing
+from lastro.pipeline.steps import Step, chained, everything, temporary_table
+from lastro.refine.staging import ROW, STANDING, Stage, in_loads, stands
+from lastro.results.run import RuleCount
+from lastro.rules import sql
+
+LOSERS = "losers"
+POSITION, WINNER, KEY_TEXT = sql.column("(position)"), sql.column("(winner)"), sql.column("(key)")
+ROWID = exp.column("rowid")
+
+_ENTRANTS, _RANKED, _RIVALS = "entrants", "ranked", "rivals"
+
+
+def index_columns(program: Program) -> list[exp.Expr]:
+    """What is kept of each winner, dropped or not, so that a later load can challenge it."""
+    return [ROW.copy(), STANDING.copy(), *map(sql.column, dict.fromkeys((*program.key, *program.order)))]
+
+
+def _has_key(program: Program) -> exp.Expr:
+    return sql.any_of(sql.is_set(sql.column(name)) for name in program.key)
+
+
+def ranking(program: Program, entrants: exp.Expr, where: exp.Expr | None = None) -> exp.Select:
+    """Each entrant that is beaten, and each invalid one that would have won."""
+    dedupe = program.recipe.pipeline.dedupe
+    is_last = dedupe is not None and dedupe.keep == "last"
+    order = [
+        exp.Ordered(this=sql.column(name), desc=is_last, nulls_first=False) for name in (*program.order, names.ROW)
+    ]
+
+    def first(value: exp.Expr) -> exp.Expr:
+        return exp.Window(
+            this=exp.IgnoreNulls(this=exp.FirstValue(this=value.copy())),
+            partition_by=list(map(sql.column, program.key)),
+            order=exp.Order(expressions=[each.copy() for each in order]),
+            spec=exp.WindowSpec(
+                kind="ROWS", start="UNBOUNDED", start_side="PRECEDING", end="UNBOUNDED", end_side="FOLLOWING"
+            ),
+        )
+
+    is_valid, leader = sql.negated(stands(Standing.INVALID)), sql.column("(leader)")
+    steps = [
+        Step(_ENTRANTS, [everything()], source=sql.select([everything()], entrants, where) if where else entrants),
+        Step(
+            _RANKED,
+            [
+                everything(),
+                sql.named(first(sql.case([(is_valid, ROW)])), WINNER.name),
+                sql.named(first(ROW), leader.name),
+            ],
+        ),
+    ]
+    labels = (each.text for each in program.recipe.key.values())
+    key = named_values({label: sql.as_text(sql.column(name)) for label, name in zip(labels, program.key, strict=True)})
+    matters = sql.template(
+        ":row <> :winner AND (:is_valid OR :row = :leader)", row=ROW, winner=WINNER, is_valid=is_valid, leader=leader
+    )
+    columns = [ROW, STANDING, POSITION, WINNER, sql.named(key or exp.Null(), KEY_TEXT.name)]
+    return chained(steps).select(*columns, append=False).where(matters)
+
+
+class Contest:
+    def __init__(self, stage: Stage, *, only: Collection[int] | None = None, index: Sequence[Path] = ()) -> None:
+        """Between the staged rows, or those of some loads, and the earlier winners in `index`."""
+        self._stage = stage
+        self._engine, program = stage.engine, stage.program
+        self.is_loser: exp.Expr = exp.false()  # of a staged row
+        self._is_held = bool(program.key and stage.standings)
+        if not self._is_held:
+            return
+        tests = [
+            stands(Standing.VALID, Standing.UNWANTED, Standing.INVALID),
+            _has_key(program),
+            *([in_loads(only)] if only else []),
+        ]
+        entrants: exp.Query = stage.rows([*index_columns(program), sql.named(ROWID, POSITION.name)], *tests)
+        digest = exp.Anonymous(this="hash", expressions=list(map(sql.column, program.key)))
+        if index:
+            challenged = exp.In(this=digest.copy(), query=exp.Subquery(this=stage.rows([digest], *tests)))
+            self._engine.execute(temporary_table(_RIVALS, sql.select([everything()], read_parquet(index), challenged)))
+            earlier = sql.select([*index_columns(program), exp.Null()], sql.table(_RIVALS))
+            entrants = exp.Union(this=entrants, expression=earlier, distinct=False)
+        suspects = among_repeated(self._engine, digest, sql.select([digest.copy()], entrants))
+        self._is_held = suspects is not None
+        if suspects:
+            self._engine.execute(temporary_table(LOSERS, ranking(program, entrants, suspects)))
+            self._mark_losers()
+
+    def _mark_losers(self) -> None:
+        [(last,)] = self._engine.fetch(self._stage.rows([exp.Max(this=ROWID.copy())]))
+        lost = np.zeros(last + 1, bool)
+        for batch in self._engine.stream(self.losers([POSITION], sql.is_set(POSITION))):
+            lost[batch.column(0).to_numpy()] = True
+        bits = self._engine.set_bits("lost", np.packbits(lost).tobytes())
+        self.is_loser = is_marked(bits, ROWID)
+
+    @property
+    def has_losers(self) -> bool:
+        return self._is_held
+
+    def losers(self, columns: Sequence[exp.Expr], *conditions: exp.Expr) -> exp.Select:
+        is_valid = sql.negated(stands(Standing.INVALID))
+        return sql.select((column.copy() for column in columns), sql.table(LOSERS), sql.all_of([is_valid, *conditions]))
+
+    def displaced(self) -> dict[Standing, int]:
+        """How many earlier winners lost."""
+        query = self.losers([STANDING, exp.Count(this=exp.Star())], sql.is_null(POSITION)).group_by(STANDING)
+        return {Standing(standing): rows for standing, rows in self._engine.fetch(query)} if self._is_held else {}
+
+    def rule_count(self, loads: Collection[int]) -> Iterator[RuleCount]:
+        example = exp.Anonymous(this="arg_min_null", expressions=[KEY_TEXT.copy(), ROW.copy()])
+        query = self.losers([exp.Count(this=exp.Star()), exp.Min(this=ROW.copy()), example], in_loads(loads))
+        for rows, first, key in self._engine.fetch(query) if self._is_held else ():
+            if rows:
+                rule, _, message = duplicate_reason(self._stage.program)
+                yield RuleCount(rule, "duplicate", rows, message, key, *self._stage.place(first))
+
+    def spoiled_wins(self, loads: Collection[int]) -> Iterator[Message]:
+        """Silver holds an older version of these keys, because the newer one is invalid."""
+        columns = [exp.Count(this=exp.Star()), exp.Min(this=ROW.copy())]
+        query = sql.select(columns, sql.table(LOSERS), sql.all_of([stands(Standing.INVALID), in_loads(loads)]))
+        for rows, first in self._engine.fetch(query) if self._is_held else ():
+            if rows:
+                file, line = self._stage.place(first)
+                yield Message("run.invalid_would_win", rows=rows, file=file, line=str(line))
+
+
+def is_marked(bits: exp.Expr, position: exp.Expr) -> exp.Expr:
+    test = exp.Anonymous(
+        this="get_bit", expressions=[bits.copy(), sql.template("CAST(:position AS INT)", position=position)]
+    )
+    return test.eq(1)
+
+
+def duplicate_reason(program: Program) -> tuple[str, str | None, str]:
+    """Its rule, column and message."""
+    key = [expression.text for expression in program.recipe.key.values()]
+    return f"{program.table.name}.dedupe", key[0] if len(key) == 1 else None, str(Message("reason.duplicate", key=key))

@@ -1,0 +1,101 @@
+"""Compares a load's columns with those that the pipeline reads, and with the previous load's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from lastro.contract.model import Column
+from lastro.messages import Location, Message
+from lastro.pipeline.headers import normalised
+from lastro.pipeline.recipe import Recipe
+from lastro.refine.staging import OpenLoad
+
+_ALIKE = 0.7
+
+
+@dataclass(frozen=True)
+class Absent:
+    """Something that the pipeline reads and the file lacks."""
+
+    names: tuple[str, ...]
+    location: Location
+    column: Column | None = None  # absent where only an expression reads it
+    has_default: bool = False
+
+
+def absent_from(opened: OpenLoad, recipe: Recipe) -> list[Absent]:
+    absent = [Absent(f.headers, f.location, f.column, f.steps.default is not None) for f in opened.typed.missing]
+    if opened.queried and recipe.row_sql:
+        fields = {normalised(header): field for field in recipe.fields for header in field.headers}
+        for name in opened.queried.missing:
+            field = fields.get(normalised(name))
+            absent.append(
+                Absent(
+                    (name,),
+                    recipe.row_sql.location,
+                    field.column if field else None,
+                    bool(field and field.steps.default),
+                )
+            )
+    return absent
+
+
+class Drift:
+    def __init__(self, opened: OpenLoad, recipe: Recipe, previous: Sequence[str]) -> None:
+        """`previous` has the previous load's headers."""
+        self._previous = [normalised(header) for header in previous]
+        self._headers = opened.headers
+        asked = {*map(normalised, recipe.row_sql.columns if recipe.row_sql else ()), *self._previous}
+        self.new = [header for header in opened.typed.unread if header and normalised(header) not in asked]
+        self._absent = absent_from(opened, recipe)
+        if opened.queried and self._absent:  # the query may not pass on the column that took another's place
+            read = {normalised(header) for header in recipe.expected_headers} | asked
+            self.new = [header for header in opened.headers if header and normalised(header) not in read]
+
+    def halt(self) -> Message | None:
+        causes = [cause for absent in self._absent if (cause := self._cause(absent))]
+        if not causes:
+            return None
+        gone = [absent.names[0] for absent in self._absent]
+        new = Message("drift.new", columns=self.new[:20]) if self.new else None
+        return Message(
+            "drift.halt",
+            gone=gone,
+            new=new,
+            causes=Message("drift.causes", causes=causes[:10]),
+            example=self._example(),
+        )
+
+    def warnings(self) -> Iterator[Message]:
+        for absent in self._absent:
+            if absent.has_default:
+                yield Message("drift.defaulted", column=absent.names[0])
+            else:
+                yield Message("drift.null", column=absent.names[0])
+        if self.new:
+            yield Message("drift.unread", columns=self.new)
+
+    def _cause(self, absent: Absent) -> Message | None:
+        if absent.column and absent.column.criticality == "critical":
+            return Message("drift.critical", column=absent.names[0])
+        if absent.column and absent.column.required and not absent.has_default:
+            return Message("drift.required", column=absent.names[0])
+        was_there = any(normalised(name) in self._previous for name in absent.names)
+        return Message("drift.renamed", column=absent.names[0]) if was_there and self._successor(absent) else None
+
+    def _successor(self, absent: Absent) -> str | None:
+        """A new column in its old place, or with a like name."""
+        names = [normalised(name) for name in absent.names]
+        places = [self._previous.index(name) for name in names if name in self._previous]
+        for header in self.new:
+            new = normalised(header)
+            if any(name in new or new in name or SequenceMatcher(None, name, new).ratio() >= _ALIKE for name in names):
+                return header
+        return next((header for header in self.new if self._headers.index(header) in places), None)
+
+    def _example(self) -> Message | None:
+        for absent in self._absent:
+            successor = self._successor(absent) or (self.new[0] if len(self.new) == len(self._absent) == 1 else None)
+            if absent.column and successor:
+                return Message("drift.how", column=absent.column.name, names=[*absent.names, successor])
+        return None

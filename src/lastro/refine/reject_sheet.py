@@ -1,0 +1,93 @@
+"""The spreadsheet in which a person fixes invalid rows: writing it, and reading it back."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlglot import exp
+
+from lastro.engines.duckdb import DuckDB
+from lastro.files import open_table, writing
+from lastro.lake import disk, raw, rejects
+from lastro.lake.folders import Lake
+from lastro.lake.publication import Publication
+from lastro.messages import LastroError, Location, Message, os_error
+from lastro.pipeline.spec import FileSettings
+from lastro.rules import sql
+
+ID, REASONS = "_reject", "_reasons"
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    place: Location
+    load: int
+    line: int
+    cells: dict[str, str]
+    native: frozenset[str]
+
+
+def export(
+    lake: Lake, publication: Publication, selection: rejects.Selection, target: Path, *, semicolons: bool
+) -> int:
+    """Says how many rows it wrote."""
+    if target.suffix.lower() not in (".xlsx", ".csv"):
+        raise LastroError(Message("sheet.kind", path=str(target)))
+    if target.exists() and not _is_ours(target):
+        raise LastroError(Message("sheet.would_overwrite", path=str(target)))
+    chosen, draft = rejects.selected(lake, publication, selection), disk.beside(target)
+    with DuckDB() as engine:
+        total, rows = rejects.count(engine, chosen), _sheet(engine, chosen)
+        try:
+            disk.make_folder(target.parent)
+            if target.suffix.lower() == ".csv":
+                writing.write_csv(engine, rows, draft, decimal_comma=semicolons)
+            else:
+                writing.require_room(total)
+                writing.write_workbook(engine, rows, draft, publication.table, as_text=True)
+            disk.move_into_place(draft, target)
+        except OSError as error:
+            raise os_error(error, target) from None
+        finally:
+            draft.unlink(missing_ok=True)
+    return total
+
+
+def _is_ours(path: Path) -> bool:
+    with suppress(LastroError):
+        return ID in open_table(path, FileSettings(header_line=1)).headers
+    return path.stat().st_size == 0
+
+
+def _sheet(engine: DuckDB, chosen: exp.Select) -> exp.Select:
+    shapes = sql.select([sql.template("MAP_KEYS(raw)")], chosen).group_by(sql.literal(1))
+    found = engine.fetch(shapes.order_by(sql.template("MIN((load, line))")))
+    headers = sorted(
+        dict.fromkeys(header for (keys,) in found for header in keys), key=lambda name: name == raw.WHOLE_LINE
+    )
+    said = sql.template("ARRAY_TO_STRING(LIST_TRANSFORM(reasons, LAMBDA r: r['rule'] || ': ' || r['message']), '; ')")
+    cells = [sql.named(sql.template("MAP_EXTRACT_VALUE(raw, :header)", header=header), header) for header in headers]
+    columns = [sql.named(sql.column("id"), ID), sql.named(said, REASONS), *cells]
+    return sql.select(columns, chosen).order_by(sql.column("load", "source"), sql.column("line", "source"))
+
+
+def read(path: Path) -> Iterator[SheetRow]:
+    table = open_table(path, FileSettings(header_line=1, footer_lines=0), expected=(ID, REASONS))
+    # Only a CSV needs an apostrophe to keep a cell from being a formula.
+    restore = str if table.layout().get("delimiter") is None else writing.rearmed
+    headers = [restore(header) for header in table.headers]
+    if ID not in headers:
+        raise LastroError(Message("sheet.no_ids", column=ID), Location(str(path)))
+    for row in (row for batch in table.batches() for row in batch.to_pylist()):
+        place = Location(str(path), row["line"])
+        if row["fault"]:
+            raise LastroError(Message("verbatim", text=row["fault"]), place)
+        cells = {header: restore(row[f"c{at}"] or "") for at, header in enumerate(headers) if header}
+        identity = rejects.parse_id(cells[ID])
+        if identity is None:
+            raise LastroError(Message("sheet.bad_id", id=cells[ID]), place)
+        native = frozenset(header for at, header in enumerate(headers) if at in table.native or row.get(f"n{at}"))
+        yield SheetRow(
+            place, *identity, {name: text for name, text in cells.items() if name not in (ID, REASONS)}, native
+        )

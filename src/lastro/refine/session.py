@@ -1,0 +1,122 @@
+"""One command's hold on one table: the lock, the scratch folder, and the entry in the run log."""
+
+import getpass
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, TypeAlias
+
+from lastro.lake import run_log, silver
+from lastro.lake.folders import Lake
+from lastro.lake.journal import Journal
+from lastro.lake.targets import Target, source_of, target_of
+from lastro.messages import LastroError, Location, Message, Notice, os_error
+from lastro.pipeline.spec import Pipeline
+from lastro.results.run import Counts, RunResult, Status
+
+Progress: TypeAlias = Callable[[str, float | None], None]
+Action: TypeAlias = Literal["run", "resubmit", "rollback"]
+
+
+@dataclass(frozen=True)
+class Options:
+    lake: Path
+    dry_run: bool = False
+    memory_limit: int | None = None
+    progress: Progress | None = None
+
+    def show(self, doing: Message, share: float | None = None) -> None:
+        if self.progress:
+            self.progress(str(doing), share)
+
+
+class Session:
+    def __init__(
+        self, lake: Lake, target: Target, pipeline: Pipeline, options: Options, scratch: Path, action: Action
+    ) -> None:
+        self.lake = lake
+        self.target = target
+        self.options = options
+        self.scratch = scratch
+        self.journal = Journal(lake.bronze(target.source), in_memory=options.dry_run)
+        self.started = datetime.now(UTC)
+        self.run = run_log.new_run_id(self.started)
+        self._clock = time.monotonic()
+        self._warnings: dict[str, None] = {}
+        self._blank = RunResult(
+            run=self.run,
+            status="error",
+            table=target.table,
+            message="",
+            started_at=self.started.isoformat(timespec="microseconds"),
+            action=action,
+            rows=target.current.rows if target.current else Counts(),
+            dry_run=options.dry_run,
+            silver=str(lake.silver(target.table)) if target.current else None,
+            pipeline=str(pipeline.path.absolute()),
+        )
+
+    def warn(self, message: Message | Notice, file: str | None = None) -> None:
+        self._warnings[str(Notice(message, Location(file)) if file and isinstance(message, Message) else message)] = (
+            None
+        )
+
+    def result(self, status: Status, message: object, **details: Any) -> RunResult:
+        seconds = round(time.monotonic() - self._clock, 3)
+        return replace(
+            self._blank, status=status, message=str(message), seconds=seconds, warnings=tuple(self._warnings), **details
+        )
+
+    def finish(self, result: RunResult) -> RunResult:
+        """Logs it, with the warnings that came since it was made."""
+        result = replace(result, warnings=tuple(self._warnings))
+        if not self.options.dry_run:
+            run_log.record(self.lake, result)
+        return result
+
+
+@contextmanager
+def opened(pipeline: Pipeline, options: Options, action: Action = "run") -> Iterator[Session]:
+    lake, source = Lake(options.lake), source_of(pipeline)
+    try:
+        with ExitStack() as cleanup:
+            if options.dry_run:
+                scratch = Path(cleanup.enter_context(TemporaryDirectory(prefix="lastro-")))
+                yield Session(lake, target_of(lake, pipeline), pipeline, options, scratch, action)
+                return
+            cleanup.enter_context(lake.locked(source, lambda: options.show(Message("progress.waiting", table=source))))
+            run_log.recover(lake, source)
+            session = Session(lake, target_of(lake, pipeline), pipeline, options, lake.work(source), action)
+            cleanup.callback(_tidy, lake, source)
+            run_log.begin(lake, source, session.result("error", Message("run.interrupted")))
+            try:
+                yield session
+            except (LastroError, OSError) as error:
+                with suppress(OSError, LastroError):
+                    _log_failure(session, os_error(error) if isinstance(error, OSError) else error)
+                raise
+    except OSError as error:
+        raise os_error(error) from None
+
+
+def _log_failure(session: Session, error: LastroError) -> None:
+    current = silver.current(session.lake, session.target.table)
+    if current is None or current.run != session.run:
+        session.finish(session.result("error", error))
+
+
+def _tidy(lake: Lake, source: str) -> None:
+    with suppress(OSError, LastroError):  # on a full disk, the next command does it
+        run_log.recover(lake, source)
+
+
+def who() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return str(os.getuid())

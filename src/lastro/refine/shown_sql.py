@@ -1,0 +1,51 @@
+"""The SQL of a run, for a person to read."""
+
+from contextlib import suppress
+
+from sqlglot import exp
+
+from lastro.engines import duckdb_sql
+from lastro.files.survey import AmbiguousError
+from lastro.lake.journal import Load
+from lastro.messages import Message
+from lastro.pipeline.reasons import Standing
+from lastro.pipeline.steps import temporary_table
+from lastro.refine.contest import LOSERS, POSITION, ROWID, index_columns, ranking
+from lastro.refine.staging import ROW, STAGED, Stage, stands
+from lastro.rules import sql
+
+
+def shown_sql(stage: Stage, load: Load) -> str:
+    """For one load: another differs only in where its columns lie and how they are spelled."""
+    opened, program = stage.open(load), stage.program
+    with suppress(AmbiguousError):  # the run says so
+        opened.typed.settle()
+    staging = temporary_table(STAGED, stage.query(opened))
+    legend = [
+        Message(
+            "shown.load", file=load.path, columns=[f"c{at} = {name}" for at, name in enumerate(opened.table.headers)]
+        ),
+        Message("shown.standings"),
+        *(Message("shown.reason", position=at, rule=reason.rule) for at, reason in enumerate(program.reasons, start=1)),
+    ]
+    statements = [([Message("shown.row_sql")], opened.queried.query)] if opened.queried else []
+    statements.append((legend, staging))
+    kept = [stands(Standing.VALID)]
+    if program.key:
+        entrants = stage.rows(
+            [*index_columns(program), sql.named(ROWID, POSITION.name)],
+            stands(Standing.VALID, Standing.UNWANTED, Standing.INVALID),
+        )
+        has_key = sql.any_of(sql.is_set(sql.column(name)) for name in program.key)
+        statements.append(([Message("shown.dedupe")], temporary_table(LOSERS, ranking(program, entrants, has_key))))
+        kept.append(
+            sql.negated(exp.In(this=ROW.copy(), query=exp.Subquery(this=sql.select([ROW.copy()], sql.table(LOSERS)))))
+        )
+    statements.append(([Message("shown.silver")], stage.rows(program.silver_columns(), *kept)))
+    blocks = [f"{_comments(notes)}{stage.engine.render(tree, pretty=True)};" for notes, tree in statements]
+    macros = "\n".join(f"{duckdb_sql.macro(routine)};" for routine in duckdb_sql.routines_in(staging))
+    return "\n\n".join([*blocks, *([_comments([Message("shown.macros")]) + macros] if macros else [])])
+
+
+def _comments(notes: list[Message]) -> str:
+    return "".join(f"-- {' '.join(str(note).split())}\n" for note in notes)

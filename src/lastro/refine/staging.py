@@ -1,0 +1,172 @@
+"""The rows of a run's loads, parsed and judged, in one temporary table."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlglot import exp
+
+from lastro.engines.duckdb import DuckDB
+from lastro.files import TextTable
+from lastro.files.typed import TypedTable
+from lastro.lake import raw
+from lastro.lake.journal import Corrected, Load
+from lastro.messages import LastroError, Location, Message
+from lastro.pipeline import names
+from lastro.pipeline.program import Program
+from lastro.pipeline.reasons import Standing
+from lastro.pipeline.steps import temporary_table
+from lastro.refine.corrections import CorrectedTable, fixes_for
+from lastro.refine.row_query import QueriedTable
+from lastro.refine.session import Session
+from lastro.results.run import Counts, RuleCount
+from lastro.rules import sql
+
+STAGED = "staged"
+ROW, STANDING = sql.column(names.ROW), sql.column(names.STANDING)
+LOAD = sql.template(":row // :size", row=ROW, size=names.LINES_PER_LOAD)
+
+
+def stands(*standings: Standing) -> exp.Expr:
+    return sql.template(":standing IN (:codes)", standing=STANDING, codes=[each.value for each in standings])
+
+
+def in_loads(numbers: Collection[int]) -> exp.Expr:
+    """The range lets DuckDB skip the other loads' rows."""
+    low, high = min(numbers) * names.LINES_PER_LOAD, (max(numbers) + 1) * names.LINES_PER_LOAD
+    shape = ":row >= :low AND :row < :high AND :load IN (:numbers)"
+    return sql.template(shape, row=ROW, low=low, high=high, load=LOAD, numbers=sorted(numbers))
+
+
+@dataclass(frozen=True)
+class OpenLoad:
+    load: Load
+    corrected: CorrectedTable
+    queried: QueriedTable | None
+    typed: TypedTable
+
+    @property
+    def table(self) -> TextTable:
+        return self.queried or self.corrected
+
+    @property
+    def headers(self) -> list[str]:
+        """The file's own, then those that `sql` makes."""
+        made = [header for header in self.table.headers if header not in self.corrected.headers]
+        return [
+            *self.corrected.headers,
+            *(name for name in made if not self.queried or name not in self.queried.missing),
+        ]
+
+
+class Stage:
+    def __init__(
+        self,
+        session: Session,
+        engine: DuckDB,
+        program: Program,
+        corrections: Sequence[Corrected],
+        in_place: Mapping[int, Path],
+    ) -> None:
+        self.engine = engine
+        self.program = program
+        self.standings: dict[int, dict[Standing, int]] = {}  # of each load that is staged
+        self._session = session
+        self._corrections = corrections
+        self._in_place = in_place
+        self._exists = False
+
+    def text_of(self, load: Load) -> CorrectedTable:
+        journal, recipe = self._session.journal, self.program.recipe
+        path = self._in_place.get(load.number) or raw.stored_file(journal, load)
+        table = raw.open_load(journal, load, path, recipe.pipeline.source.settings, recipe.expected_headers)
+        return CorrectedTable(table, fixes_for(load, self._corrections, journal, recipe.pipeline.source.mode))
+
+    def open(self, load: Load) -> OpenLoad:
+        """Only the load that was opened last can be added."""
+        recipe, corrected = self.program.recipe, self.text_of(load)
+        queried = QueriedTable(corrected, recipe.row_sql, load) if recipe.row_sql else None
+        typed = TypedTable(
+            self.engine,
+            queried or corrected,
+            recipe.fields,
+            load.path,
+            locale=recipe.pipeline.source.locale,
+            view="bronze",
+            progress=lambda share: self._session.options.show(Message("progress.reading", file=load.path), share),
+        )
+        return OpenLoad(load, corrected, queried, typed)
+
+    def query(self, opened: OpenLoad) -> exp.Select:
+        return self.program.staging(opened.typed.steps(), opened.load.number, opened.load.path, opened.load.ingested_at)
+
+    def add(self, opened: OpenLoad) -> None:
+        """Raises `AmbiguousError`, and then leaves no row behind."""
+        opened.typed.settle()
+        if self._insert(opened):
+            self.remove(opened.load.number)
+            opened.typed.settle(whole=True)
+            self._insert(opened)
+        staged, read = sum(self.standings[opened.load.number].values()), opened.corrected.rows_read
+        if staged != read:
+            raise LastroError(Message("run.unbalanced", found=staged, expected=read), Location(opened.load.path))
+
+    def _insert(self, opened: OpenLoad) -> bool:
+        """Says whether a value was left in doubt."""
+        rows = self.query(opened)
+        self.engine.execute(
+            exp.Insert(this=sql.table(STAGED), expression=rows) if self._exists else temporary_table(STAGED, rows)
+        )
+        self._exists = True
+        columns = [STANDING, exp.Count(this=exp.Star()), exp.LogicalOr(this=sql.column(names.DOUBT))]
+        found = self.engine.fetch(self.rows(columns, in_loads([opened.load.number])).group_by(STANDING))
+        self.standings[opened.load.number] = {Standing(standing): count for standing, count, _ in found}
+        return any(doubt for _, _, doubt in found)
+
+    def remove(self, number: int) -> None:
+        if self.standings.pop(number, None):
+            self.engine.execute(exp.Delete(this=sql.table(STAGED), where=exp.Where(this=in_loads([number]))))
+
+    def rows(self, columns: Sequence[exp.Expr], *conditions: exp.Expr) -> exp.Select:
+        return sql.select(
+            (column.copy() for column in columns), sql.table(STAGED), sql.all_of(conditions) if conditions else None
+        )
+
+    def counts(self, loads: Collection[int], is_loser: exp.Expr) -> Counts:
+        def total(*standings: Standing) -> int:
+            return sum(self.standings[number].get(standing, 0) for number in loads for standing in standings)
+
+        if not loads:
+            return Counts()
+        losers = self.rows([STANDING, exp.Count(this=exp.Star())], in_loads(loads), is_loser).group_by(STANDING)
+        lost = dict.fromkeys(Standing, 0) | {Standing(standing): count for standing, count in self.engine.fetch(losers)}
+        return Counts(
+            silver=total(Standing.VALID) - lost[Standing.VALID],
+            invalid=total(Standing.INVALID, Standing.KEYLESS),
+            duplicate=sum(lost.values()),
+            dropped=total(Standing.UNWANTED, Standing.OMITTED) - lost[Standing.UNWANTED],
+        )
+
+    def rule_counts(self, loads: Collection[int], is_loser: exp.Expr) -> Iterator[RuleCount]:
+        """Warnings count only on the rows that Silver keeps."""
+        reasons, entry = sql.column(names.REASONS), sql.column("entry")
+        each = self.rows(
+            [ROW, STANDING, sql.named(exp.Explode(this=reasons.copy()), "entry")],
+            in_loads(loads),
+            sql.is_set(reasons),
+            sql.negated(is_loser),
+        )
+        position = sql.field(entry, "reason")
+        effects = [(stands(Standing.VALID), "warning"), (stands(Standing.UNWANTED, Standing.OMITTED), "dropped")]
+        effect = sql.case([(test, sql.literal(name)) for test, name in effects], sql.literal("invalid"))
+        example = exp.Anonymous(this="arg_min_null", expressions=[sql.field(entry, "value"), ROW.copy()])
+        tally = sql.select([position, effect, exp.Count(this=exp.Star()), exp.Min(this=ROW.copy()), example], each)
+        for at, outcome, rows, first, value in self.engine.fetch(tally.group_by(position, effect).order_by(position)):
+            reason = self.program.reasons[at - 1]
+            if reason.effect == outcome:
+                message, value = (str(reason.message), value) if reason.message else (value, None)
+                yield RuleCount(reason.rule, outcome, rows, message, value, *self.place(first))
+
+    def place(self, row: int) -> tuple[str, int]:
+        load, line = divmod(row, names.LINES_PER_LOAD)
+        return self._session.journal.load(load).path, line

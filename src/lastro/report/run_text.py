@@ -1,0 +1,130 @@
+"""A run, as a summary that a person takes in at a glance."""
+
+import click
+
+from lastro.messages import Message
+from lastro.report.terminal import aligned, dim, shortened, visible
+from lastro.results.run import Counts, RuleCount, RunResult
+
+_COLOURS = {"published": "green", "unchanged": "blue", "halted": "red", "error": "red"}
+_STATUSES = {
+    "published": Message("summary.published"),
+    "unchanged": Message("summary.unchanged"),
+    "halted": Message("summary.halted"),
+    "error": Message("summary.error"),
+}
+OUTCOME_WORDS = {
+    "invalid": Message("summary.invalid"),
+    "duplicate": Message("summary.duplicate"),
+    "dropped": Message("summary.dropped"),
+    "warning": Message("summary.warning"),
+}
+_RULES_SHOWN = 20
+
+
+def status_word(status: str) -> str:
+    return click.style(str(_STATUSES[status]), fg=_COLOURS[status], bold=True)
+
+
+def render(result: RunResult) -> str:
+    if result.tables:
+        return "\n\n".join(map(render, result.tables))
+    dry = str(Message("summary.dry_run")) if result.dry_run else ""
+    about = dim(str(Message("summary.run", run=result.run, seconds=f"{result.seconds:.1f}"))) if result.run else ""
+    blocks = [
+        [f"{click.style(visible(result.table), bold=True)}: {status_word(result.status)}{dry}  {about}".rstrip()],
+        [] if result.status == "published" and result.files else [visible(result.message, keep_lines=True)],
+        _counts(result),
+        _rules(result),
+        _notes(result),
+        _next_steps(result),
+    ]
+    text = "\n\n".join("\n".join(block) for block in blocks if block)
+    return f"{visible(result.sql, keep_lines=True)}\n\n{text}" if result.sql else text
+
+
+def _counts(result: RunResult) -> list[str]:
+    shown: list[tuple[Message, Counts]] = []
+    if result.load.bronze and (result.load != result.rows or not result.published):
+        shown.append((Message("summary.this_load"), result.load))
+    if result.rows.bronze or result.published:
+        shown.append((Message("summary.whole_table"), result.rows))
+    if not shown:
+        return []
+    lines = [
+        (Message("summary.bronze"), "bronze", 0),
+        (Message("summary.silver"), "silver", 0),
+        (Message("summary.rejected"), "rejected", 0),
+        *((OUTCOME_WORDS[name], name, 2) for name in ("invalid", "duplicate", "dropped")),
+    ]
+    rows = [
+        [" " * indent + str(label), *(f"{getattr(counts, name):,}" for _, counts in shown)]
+        for label, name, indent in lines
+        if not indent or any(getattr(counts, name) for _, counts in shown)
+    ]
+    has_titles = shown[1:] or (not result.rows.bronze and not result.published)
+    titles = [["", *(dim(str(title)) for title, _ in shown)]] if has_titles else []
+    table = aligned([*titles, *rows], right=(1, 2), indent=2)
+    if result.changes:
+        changes = result.changes
+        table += [
+            "",
+            "  "
+            + str(Message("summary.changes", added=changes.added, changed=changes.changed, removed=changes.removed)),
+        ]
+    return table
+
+
+def _rules(result: RunResult) -> list[str]:
+    order = list(OUTCOME_WORDS)
+    rules = sorted(result.rules, key=lambda rule: (order.index(rule.outcome), -rule.rows, rule.file, rule.line))
+    if not rules:
+        return []
+    names_files = len(result.files) != 1
+    titles = (
+        Message("summary.rows"),
+        Message("summary.outcome"),
+        Message("summary.rule"),
+        Message("summary.first"),
+        Message("summary.why"),
+    )
+    rows = [[dim(str(title)) for title in titles]]
+    rows += [
+        [
+            f"{rule.rows:,}",
+            str(OUTCOME_WORDS[rule.outcome]),
+            visible(rule.rule),
+            _example(rule, names_files),
+            shortened(rule.message, 100),
+        ]
+        for rule in rules[:_RULES_SHOWN]
+    ]
+    more = [f"  {Message('summary.more_rules', count=len(rules) - _RULES_SHOWN)}"] if rules[_RULES_SHOWN:] else []
+    return [*aligned(rows, right=(0,), indent=2), *more]
+
+
+def _example(rule: RuleCount, names_file: bool) -> str:
+    place = f"{visible(rule.file)}:{rule.line}" if names_file else str(Message("summary.line", line=str(rule.line)))
+    return place if rule.value is None else f'{place}: "{shortened(rule.value, 30)}"'
+
+
+def _notes(result: RunResult) -> list[str]:
+    label = click.style(f"{OUTCOME_WORDS['warning']}: ", fg="yellow", bold=True)
+    notes = [label + visible(warning) for warning in result.warnings]
+    unsaid = [rule for rule in result.not_run if not any(f"`{rule.rule}`" in warning for warning in result.warnings)]
+    return notes + [
+        dim(visible(str(Message("summary.not_run", rule=rule.rule, reason=rule.reason)))) for rule in unsaid
+    ]
+
+
+def _next_steps(result: RunResult) -> list[str]:
+    steps = []
+    if any(not load.rolled_back for load in result.held) and not result.dry_run:
+        steps.append(Message("summary.held", loads=[load.load for load in result.held if not load.rolled_back]))
+    if result.status == "halted" and result.silver and not result.published:
+        steps.append(Message("summary.silver_kept", path=result.silver))
+    elif result.silver and not result.dry_run:
+        steps.append(Message("summary.silver_at", path=result.silver))
+    if result.published and result.rows.rejected and not result.dry_run:
+        steps.append(Message("summary.see_rejects", table=result.table))
+    return [visible(str(step)) for step in steps]
