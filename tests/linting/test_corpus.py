@@ -33,7 +33,11 @@ ON_PURPOSE = [
         dcs_text("models: {t: {quality: [{type: sql, query: q, mustBe: 0.5}]}}", "1.2.0"),
         "1.1.0 and 1.2.1 take fractions",
     ),
-    ("0.9.0", dcs_text("servers: {s: {type: local, path: a.csv, format: csv}}", "0.9.0"), "0.9 has the servers of 1.1"),
+    (
+        "0.9.0",
+        dcs_text("servers: {s: {type: local, path: a.csv, format: csv}}", "0.9.0"),
+        "all of 0.9 has the servers of 0.9.3",
+    ),
 ]
 
 

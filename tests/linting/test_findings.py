@@ -164,6 +164,7 @@ FINE = [
     query("SELECT COUNTIF(a) FROM `p.d.t` UNION ALL SELECT 1", "bigquery"),
     odcs(f"version: 2.0.0-rc.1+build.5\nslaProperties: [{{property: frequency, value: 1}}]\n{TABLE}"),
     field("{type: text, x-team: sales}"),
+    field("{type: text}", "0.9.3") + "servers: {lake: {type: gcs, location: 'gs://lake/orders'}}",
 ]
 
 

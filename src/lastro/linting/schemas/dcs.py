@@ -78,6 +78,7 @@ def _undo_1_1(schema: Schema) -> None:
     # Up to 0.9.3 each kind of server did have to have its own keys.
     base, kinds = schema["$defs"]["BaseServer"], packaged("datacontract_specification")["properties"]["servers"]
     drop(base, "description environment roles")
+    base["properties"]["type"]["enum"].append("gcs")
     base["allOf"] = [
         kind | {"if": kind["if"] | {"required": ["type"]}} for kind in kinds["additionalProperties"]["allOf"]
     ]
