@@ -117,6 +117,13 @@ def test_when_nothing_is_tested_the_exit_is_2_and_says_why(shop, arguments, says
     assert Path("orders.parquet").read_bytes() == before
 
 
+def test_a_slice_with_no_row_warns(shop):
+    done = cli("test", shop, "--server", "dev", "--only", "people", "--where", "id > 9", "--format", "json")
+
+    assert (done.code, done.json["status"]) == (0, "warned")
+    assert "No row of `people`" in done.json["warnings"][0]
+
+
 def test_an_error_is_json_too():
     done = cli("test", "nowhere.yaml", "--format", "json")
 
@@ -193,6 +200,8 @@ def test_a_clean_run_empties_an_older_file_of_failed_rows(shop):
         "select count(*) * 0 from glob('*')",
         "copy (select 0) to 't.parquet' (use_tmp_file false)",
         "copy (select 0) to 'new.csv'",
+        "with c as (copy (select 0) to 't.parquet' (use_tmp_file false)) select 0",
+        "from json_execute_serialized_sql(json_serialize_sql('select 0'))",
         "attach 'new.duckdb'",
         "set enable_external_access = true",
     ],

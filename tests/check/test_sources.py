@@ -249,7 +249,7 @@ def test_a_foreign_key_may_lead_into_another_contract():
         "t.absent.foreignKey": "error",
         "t.remote.foreignKey": "skipped",
     }
-    assert "Did you mean `customers.code`?" in by_id(result)["t.typo.foreignKey"].message
+    assert "Did you mean `code`?" in by_id(result)["t.typo.foreignKey"].message
     overridden = lastro.test(path, {"t": rows, "customers": pa.table({"code": [1, 3]})})
     assert by_id(overridden)["t.found.foreignKey"].status == "passed"
 

@@ -66,6 +66,8 @@ def _reading(column: Column, stored: StoredColumn, source: Source) -> Reading:
         if stays_text(field.type):
             return Reading(column, stored, cell, actual)
         return Reading(column, stored, cell, actual, sql.column(names.text(stored.name)), field.demand)
+    if source.store == "frame" and stored.name in source.untyped:
+        return Reading(column, stored, cell, actual)
     if wanted.is_nested and actual.kind == "object" and conformity.is_document(stored):
         return Reading(column, stored, call(Primitive.JSON_NODE, cell), wanted, is_document=True)
     if conformity.is_typed(column) and not stays_text(wanted):

@@ -108,12 +108,8 @@ def _is_as_in_silver(column: Column, actual: DataType) -> bool:
         silver = stored_type(working_type(column))
     except LastroError:
         return False
-    return (
-        _same(silver, actual, exact=True)
-        if not silver.is_nested
-        else silver.kind == actual.kind
-        and bool(column.items or column.columns or silver.item is None or _same(silver, actual, exact=True))
-    )
+    has_own_checks_inside = silver.is_nested and bool(column.items or column.columns)
+    return silver.kind == actual.kind if has_own_checks_inside else _same(silver, actual, exact=True)
 
 
 def _zone_option(column: Column) -> bool | None:

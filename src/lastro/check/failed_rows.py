@@ -17,7 +17,7 @@ Write: TypeAlias = Callable[[Record], object]
 
 FACTS = ("_table", "_file", "_line", "_rules", "_reasons")
 _KINDS = (".csv", ".jsonl", ".ndjson", ".parquet")
-_FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![0-9][0-9.,]*$)|[\t\r]")
+_NUMBER = re.compile(r"[-+][0-9][0-9.,]*")
 _ROWS_PER_GROUP = 50_000
 
 
@@ -47,9 +47,10 @@ def failed_rows_file(path: Path, columns: Sequence[str]) -> Iterator[Write]:
 
 @contextmanager
 def _csv(path: Path, headers: Sequence[str]) -> Iterator[Write]:
+    from lastro.files.writing import defused
+
     def inert(value: str | int | None) -> str | int | None:
-        """A spreadsheet would run `=...` as a formula."""
-        return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+        return defused(value) if isinstance(value, str) and not _NUMBER.fullmatch(value) else value
 
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)

@@ -1,21 +1,13 @@
 """Counts the surplus rows of a key."""
 
-from collections.abc import Iterable
-from itertools import count
-
-import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
 from sqlglot import exp
 
 from lastro.check.dataset import Dataset, count_rows
 from lastro.engines.base import function
 from lastro.engines.duckdb import DuckDB
+from lastro.engines.repeats import among_repeated
 from lastro.rules import sql
 from lastro.rules.model import KeyRule
-
-_BLOCK = 1 << 20
-_serial = count(1)
 
 
 def has_key(dataset: Dataset, rule: KeyRule) -> exp.Expr:
@@ -30,20 +22,10 @@ def surplus_query(dataset: Dataset, rule: KeyRule) -> exp.Select:
 
 
 def suspects(engine: DuckDB, dataset: Dataset, rule: KeyRule) -> exp.Expr | None:
-    """A condition that every row of a repeated key meets and few others do, or `None` when no key repeats.
-
-    Sorting hashes takes 8 bytes a row and a fraction of the time that grouping all keys would.
-    """
+    """A condition that every row of a repeated key meets and few others do, or `None` when no key repeats."""
     digest, is_keyed = function("hash", *(part.copy() for part in rule.key)), has_key(dataset, rule)
-    repeated = _repeated(batch.column(0) for batch in engine.stream(dataset.select([digest.copy()], is_keyed)))
-    if not len(repeated):
-        return None
-    name = f"lastro_repeated_{next(_serial)}"
-    # Through buffers, here and below: pyarrow's conversions would import pandas, which takes longer than the sort.
-    hashes = pa.Array.from_buffers(pa.uint64(), len(repeated), [None, pa.py_buffer(repeated)])
-    engine.register(name, pa.Table.from_arrays([hashes], ["hash"]))
-    among = exp.In(this=digest, query=exp.Subquery(this=sql.select([sql.column("hash")], sql.table(name))))
-    return sql.all_of([is_keyed, among])
+    among = among_repeated(engine, digest, dataset.select([digest.copy()], is_keyed))
+    return sql.all_of([is_keyed, among]) if among else None
 
 
 def surplus_among(suspect: exp.Expr, rule: KeyRule) -> exp.Expr:
@@ -51,17 +33,3 @@ def surplus_among(suspect: exp.Expr, rule: KeyRule) -> exp.Expr:
     key = function("row", *(part.copy() for part in rule.key)) if rule.key[1:] else rule.key[0]
     # With FILTER in place of CASE, DuckDB would gather every key first.
     return sql.template("COUNT(:key) - COUNT(DISTINCT :key)", key=sql.case([(suspect, key)]))
-
-
-def _repeated(batches: Iterable[pa.Array]) -> NDArray[np.uint64]:
-    gathered = bytearray()  # which grows in place, where joining arrays would hold every hash twice
-    for batch in batches:
-        gathered += memoryview(batch.buffers()[1])[8 * batch.offset : 8 * (batch.offset + len(batch))]
-    hashes = np.frombuffer(gathered, np.uint64)
-    hashes.sort()
-    found = [np.empty(0, np.uint64)]
-    for start in range(0, len(hashes), _BLOCK):
-        block = hashes[start : start + _BLOCK + 1]
-        twins = block[1:][block[1:] == block[:-1]]
-        found.append(np.concatenate([twins[:1], twins[1:][twins[1:] != twins[:-1]]]))
-    return np.concatenate(found)

@@ -1,8 +1,7 @@
 """Decides, for every promise of a contract, how it will be checked or why it cannot be."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 from pathlib import Path
 
 import sqlglot
@@ -12,12 +11,13 @@ from sqlglot.errors import SqlglotError
 from lastro.check import conformity, references
 from lastro.check.binding import Reading, dataset_of, readings
 from lastro.check.dataset import Dataset
+from lastro.check.prospect import Prospect
 from lastro.check.request import Request
 from lastro.check.rule_kinds import SettledRule, unrun
 from lastro.check.sources.opener import ClashError, Opener
 from lastro.check.sources.servers import only_server, server_named
 from lastro.check.sources.source import MissingTableError, Source
-from lastro.check.structure import Structure, about, outline
+from lastro.check.structure import Structure, about
 from lastro.contract.model import Contract, Server, Table
 from lastro.contract.types import column_type
 from lastro.messages import LastroError, Message
@@ -35,32 +35,6 @@ class Plan:
     left_out: int = 0
     source: Source | None = None
     dataset: Dataset | None = None
-
-
-@dataclass(eq=False)
-class Prospect:
-    """What a contract will have checked, as far as that is known without its data."""
-
-    contract: Contract
-    targets: dict[tuple[str, ...], references.Target | LastroError] = field(default_factory=dict)
-
-    @cached_property
-    def rules(self) -> dict[int, list[Rule]]:
-        """By the table's position."""
-        tables = enumerate(self.contract.tables)
-        return {at: [*outline(table), *table_rules(self.contract, table)] for at, table in tables}
-
-    def target(self, rule: ForeignKeyRule) -> references.Target | LastroError:
-        if rule.targets not in self.targets:
-            try:
-                self.targets[rule.targets] = references.target_of(rule, self.contract)
-            except LastroError as error:
-                self.targets[rule.targets] = error
-        return self.targets[rule.targets]
-
-    def referred(self) -> list[references.Target]:
-        links = (rule for rules in self.rules.values() for rule in rules if isinstance(rule, ForeignKeyRule))
-        return [target for target in map(self.target, links) if isinstance(target, references.Target)]
 
 
 def home_server(contract: Contract, request: Request) -> Server | None:
@@ -82,20 +56,22 @@ class Planner:
         self._sources: dict[tuple[Path, str], Source | LastroError | None] = {}
 
     def plans(self) -> list[Plan]:
-        selection, foreseen = self._request.selection, self._prospect.rules
-        chosen = {at: table for at, table in enumerate(self._contract.tables) if selection.may_take(foreseen[at])}
-        for table in chosen.values():
-            self._source(self._contract, table)
-        for rule in (rule for at in chosen for rule in foreseen[at] if selection.takes(rule)):
+        selection, tables = self._request.selection, self._prospect.tables
+        for table, foreseen in tables:  # first, so that each takes its own name in SQL
+            if selection.may_take(foreseen):
+                self._source(self._contract, table)
+        for rule in filter(selection.takes, self._prospect.rules):
             self._open_what_it_reads(rule)
         self._opener.confine()
         return [
-            self._plan(table, foreseen[at]) if at in chosen else Plan(table, [], len(foreseen[at]))
-            for at, table in enumerate(self._contract.tables)
+            self._plan(table, foreseen) if selection.may_take(foreseen) else Plan(table, [], len(foreseen))
+            for table, foreseen in tables
         ]
 
     def _open_what_it_reads(self, rule: Rule) -> None:
-        if isinstance(rule, ForeignKeyRule) and isinstance(target := self._prospect.target(rule), references.Target):
+        if isinstance(rule, ForeignKeyRule) and isinstance(
+            target := self._prospect.targets[rule.targets], references.Target
+        ):
             self._source(target.contract, target.table)
         if isinstance(rule, QueryRule):
             for table in self._contract.tables:
@@ -194,7 +170,7 @@ class Planner:
             return unrun(rule, error.message, "foreign" if isinstance(error, InapplicableError) else "broken")
 
     def _lookup(self, rule: ForeignKeyRule, dataset: Dataset, read: dict[str, Reading]) -> Rule:
-        target = self._prospect.target(rule)
+        target = self._prospect.targets[rule.targets]
         if isinstance(target, LastroError):
             raise target
         source = self._source(target.contract, target.table)

@@ -1,5 +1,6 @@
 """Foreign keys: where one leads, and the row rule that looks its values up there."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,10 +10,10 @@ from sqlglot import exp
 from lastro.check.binding import Reading
 from lastro.check.dataset import ALIAS, Dataset, aliased
 from lastro.check.rule_kinds import LookupRule, identity
-from lastro.contract.loading import load_contract
-from lastro.contract.model import Column, Contract, Element, Table
+from lastro.contract.model import Column, Contract, Table
+from lastro.contract.references import resolve
 from lastro.engines.duckdb import DuckDB
-from lastro.messages import LastroError, Message, did_you_mean
+from lastro.messages import LastroError, Message
 from lastro.rules import sql
 from lastro.rules.constraints import InapplicableError
 from lastro.rules.model import ForeignKeyRule
@@ -25,36 +26,20 @@ class Target:
     columns: tuple[Column, ...]
 
 
-def target_of(rule: ForeignKeyRule, home: Contract) -> Target:
-    found = [_resolve(reference, home) for reference in rule.targets]
-    contract, table, _ = found[0]
-    if any((other.location.path, its.name) != (contract.location.path, table.name) for other, its, _ in found):
+def target_of(rule: ForeignKeyRule, home: Contract, load: Callable[[Path], Contract]) -> Target:
+    found = []
+    for reference in rule.targets:
+        try:
+            found.append(resolve(reference, home, load))
+        except LastroError as error:
+            if error.message.id == "ref.remote":
+                raise InapplicableError(Message("reference.remote")) from None
+            raise LastroError(Message("reference.nowhere", reference=reference, cause=error.message)) from None
+    if any(each.path[1:] for each in found):
+        raise InapplicableError(Message("rule.nested_reference"))
+    if any(each.table is not found[0].table for each in found):
         raise LastroError(Message("reference.scattered"))
-    return Target(contract, table, tuple(column for _, _, column in found))
-
-
-def _resolve(reference: str, home: Contract) -> tuple[Contract, Table, Column]:
-    file, _, path = reference.rpartition("#")
-    if "://" in file.removeprefix("file://"):
-        raise InapplicableError(Message("reference.remote"))
-    contract = load_contract(Path(home.location.path).parent / file.removeprefix("file://")) if file else home
-    for table in contract.tables:
-        for column in table.columns:
-            for spelling in _spellings(table, column):
-                if path.lstrip("/") == spelling:
-                    return contract, table, column
-                if path.lstrip("/").startswith((f"{spelling}.", f"{spelling}/")) and column.columns:
-                    raise InapplicableError(Message("rule.nested_reference"))
-    known = (f"{table.name}.{column.name}" for table in contract.tables for column in table.columns)
-    raise LastroError(Message("reference.nowhere", reference=reference, hint=did_you_mean(path, known)))
-
-
-def _spellings(table: Table, column: Column) -> list[str]:
-    def names(element: Element) -> list[str]:
-        return [name for name in (element.id, element.name, element.physical_name) if name]
-
-    pairs = [(first, second) for first in names(table) for second in names(column)]
-    return [spelling for a, b in pairs for spelling in (f"{a}.{b}", f"schema/{a}/properties/{b}")]
+    return Target(found[0].contract, found[0].table, tuple(each.path[0] for each in found))
 
 
 def lookup(

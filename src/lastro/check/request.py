@@ -6,17 +6,17 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from lastro.check.selection import Selection
-from lastro.contract.loading import is_contract, load_contract, read_contract
+from lastro.contract.loading import load_contract, read_contract
 from lastro.contract.model import Contract, Table
 from lastro.contract.yaml_loader import load_document
 from lastro.messages import LastroError, Message, did_you_mean
+from lastro.pipeline.reader import is_pipeline
 from lastro.pipeline.spec import Locale
-
-_CONTRACT_SUFFIXES = (".yaml", ".yml", ".odcs.json")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,11 +50,16 @@ def contracts_at(paths: Iterable[Path]) -> list[Contract]:
 
 
 def _contracts_in(folder: Path) -> Iterator[Contract]:
-    for path in sorted(folder.rglob("*")):
-        is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        is_candidate = path.name.endswith(_CONTRACT_SUFFIXES) and path.is_file() and not is_hidden
-        if is_candidate and is_contract(root := load_document(path)):
-            yield read_contract(root)
+    from lastro.linting.discovery import files_in  # only now, since its package brings a schema validator along
+
+    load = cache(load_document)
+    try:
+        files = files_in([folder], load)
+    except LastroError as error:
+        if error.message.id != "lint.nothing_found":
+            raise
+        return
+    yield from (read_contract(load(file)) for file in files if not is_pipeline(load(file)))
 
 
 def data_by_table(data: Any, wanted: Sequence[Table], known: Sequence[Contract]) -> dict[str, list[Any]]:

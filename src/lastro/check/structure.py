@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Literal
 
 from lastro.check import conformity
 from lastro.check.binding import Reading, matched
@@ -99,16 +99,18 @@ class Structure:
             return  # its rules check the type of each value
         is_as_text = store == "text" or (reading and stored.name in self._source.untyped)
         if conformity.is_typed(column) or (column.physical_type and store == "database"):
-            words = {"column": path, "promised": conformity.promised(column)}
+            promised = conformity.promised(column)
             if is_as_text or self._conforms(stored, trail):
-                wording = Message("check.type_fits", column=words["column"], promised=words["promised"])
+                wording = Message("check.type_fits", column=path, promised=promised)
                 yield SettledRule(**common, status="passed", wording=wording)
             else:
-                wording = Message("check.type_differs", column=path, promised=words["promised"], actual=stored.native)
+                wording = Message("check.type_differs", column=path, promised=promised, actual=stored.native)
                 yield SettledRule(**common, status="failed", wording=wording)
         if store != "database" and conformity.has_unknown_physical_type(column, stored):
             reason = Message("check.unknown_physical", type=column.physical_type)
-            yield UnrunRule(**about(self._table, "physicalType", path, trail), reason=reason, cause="foreign")
+            # Silver never has such a type, so there it is listed without a warning that nobody could act on.
+            cause: Literal["prose", "foreign"] = "prose" if store == "delta" else "foreign"
+            yield UnrunRule(**about(self._table, "physicalType", path, trail), reason=reason, cause=cause)
         if not is_as_text:
             yield from self._inside(stored.type, path, trail)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shutil
@@ -26,6 +27,7 @@ MIN_MEMORY = 300_000_000
 _ENGINE_SHARE = 0.6  # of the process: Arrow's buffers and numpy's arrays lie outside DuckDB's own limit
 _MEMORY_PER_THREAD = 125_000_000
 _DEFAULT_MEMORY = 600_000_000
+_WRITING = re.compile("COPY|INSERT|UPDATE|DELETE|MERGE_INTO|CREATE|EXECUTE|EXTERNAL_RESOURCE|GRAMMAR|CHECKPOINT")
 
 
 class DuckDB:
@@ -120,6 +122,10 @@ class DuckDB:
             statements = self._connection.extract_statements(text)
             if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
                 raise LastroError(Message("engine.one_select"))
+            # A SELECT may hold a COPY or a DELETE in its WITH, and the files that it may read are writable too.
+            [(_, plan)] = self._connection.execute(f"EXPLAIN (FORMAT json) {statements[0].query}").fetchall()
+            if any(map(_WRITING.search, _operators(json.loads(plan)))):
+                raise LastroError(Message("engine.one_select"))
             relation = self._connection.sql(statements[0])
             self.queries.append(text)
             reader = relation.to_arrow_reader(10_000)
@@ -211,6 +217,14 @@ class DuckDB:
 
 def rows_of(table: pa.Table | pa.RecordBatch) -> list[Row]:
     return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
+
+
+def _operators(steps: list[dict[str, Any]]) -> Iterator[str]:
+    """The name of each step of a plan, and of each table function that it calls."""
+    while steps:
+        step = steps.pop()
+        yield f"{step['name']} {step.get('extra_info', {}).get('Function', '')}".upper()
+        steps += step["children"]
 
 
 def _cause(error: Exception) -> str:

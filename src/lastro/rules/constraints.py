@@ -247,6 +247,10 @@ def _required_properties(kind: str, node: Node, subject: Subject) -> Violation:
 def _part_of_type(kind: str, node: Node, subject: Subject) -> None:
     if kind == "defaultTimezone":
         zone_of(subject.column)
+    elif kind != "timezone":
+        stated = parse_type(subject.column.physical_type or "")
+        if kind == "elementType" or stated is None or getattr(stated, kind) != node.value:
+            raise InapplicableError(Message("rule.belongs_in_type", option=kind))
 
 
 _BUILDERS: dict[str, Callable[[str, Node, Subject], Violation | None]] = {

@@ -5,6 +5,7 @@ from typing import Any
 import pyarrow as pa
 from sqlglot import exp
 
+from lastro.check.binding import field_of
 from lastro.check.sources.embedded import Embedded
 from lastro.check.sources.source import Source
 from lastro.contract.model import Table
@@ -18,7 +19,7 @@ def open_frame(embedded: Embedded, frame: Any, table: Table) -> Source:
         rows = _from_pandas(frame) if library == "pandas" else _from_arrow(frame)
     except (pa.ArrowException, ValueError, TypeError, OverflowError) as error:
         raise LastroError(Message("source.bad_frame", cause="; ".join(map(str, error.args)))) from None
-    # A column with no value has whatever type its library fell back on.
+    # A column with no value has whatever type its library fell back on, so it takes the contract's.
     empty = [
         at
         for at, column in enumerate(rows.columns)
@@ -28,7 +29,12 @@ def open_frame(embedded: Embedded, frame: Any, table: Table) -> Source:
         rows = rows.set_column(at, rows.column_names[at], pa.nulls(len(rows), pa.string()))
     name = embedded.new_name()
     embedded.engine.register(name, rows)
-    view = embedded.view(sql.select([exp.Star()], sql.table(name)), table.stored_name)
+    retyped = [
+        sql.named(sql.cast(exp.Null(), field_of(column).type), rows.column_names[at])
+        for at in empty
+        if (column := table.column(rows.column_names[at]))
+    ]
+    view = embedded.view(sql.select([exp.Star(replace=retyped)], sql.table(name)), table.stored_name)
     return Source(
         engine=embedded.engine,
         store="frame",

@@ -20,7 +20,7 @@ class Source:
     label: str
     table: exp.Table
     columns: Sequence[StoredColumn]
-    untyped: frozenset[str] = frozenset()  # columns of text that stands for any type, such as a partition folder's
+    untyped: frozenset[str] = frozenset()  # columns with no type of their own: a partition folder's, or all null
     annotated: exp.Table | None = None  # of text files: `table`, with each row's place and the texts that did not parse
     notices: Sequence[Notice] = ()
 

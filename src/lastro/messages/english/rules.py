@@ -91,6 +91,7 @@ WORDING = {
     "rule.column_absent": "{column:q} is not in the data.",
     "rule.empty_placeholder": "{placeholder:q} stands for nothing here.",
     "rule.column_twice": "{column:q} is declared twice, and only the first is checked. Merge the two.",
+    "rule.belongs_in_type": "{option:q} is checked only as part of `physicalType`, as in `decimal(12,2)`.",
     "rule.prose": "It is a promise in words.",
     "rule.other_engine": "It is written for {engine}.",
     "rule.needs_history": "One look at the table cannot measure {property:q}.",
