@@ -77,7 +77,7 @@ def selected(lake: Lake, publication: Publication, selection: Selection) -> exp.
     tests = [sql.negated(sql.column("dismissed"))] if selection.unseen else []
     for name, values in (("outcome", selection.outcomes), ("load", selection.loads), ("id", selection.ids)):
         if values:
-            tests.append(sql.template(":column IN (:values)", column=sql.column(name), values=values))
+            tests.append(sql.template(":column IN (:wanted)", column=sql.column(name), wanted=values))
     shape = (
         "LEN(LIST_FILTER(reasons, LAMBDA r: r['rule'] = :rule OR r['column'] = :rule "
         "OR ENDS_WITH(r['rule'], '.' || :rule))) > 0"

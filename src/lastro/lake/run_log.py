@@ -98,7 +98,8 @@ def _prepared(index: sqlite3.Connection) -> sqlite3.Connection:
     if index.execute("PRAGMA user_version").fetchone()[0] < _SCHEMA_VERSION:
         index.executescript(
             "PRAGMA journal_mode = WAL;"
-            "CREATE TABLE IF NOT EXISTS runs (run TEXT PRIMARY KEY, name TEXT, started_at TEXT, status TEXT, result TEXT);"
+            "CREATE TABLE IF NOT EXISTS runs "
+            "(run TEXT PRIMARY KEY, name TEXT, started_at TEXT, status TEXT, result TEXT);"
             f"PRAGMA user_version = {_SCHEMA_VERSION};"
         )
     return index

@@ -15,7 +15,7 @@ from lastro.pipeline.expressions import Expression
 from lastro.pipeline.reasons import Effect, Reason
 from lastro.pipeline.recipe import Derivation, Recipe
 from lastro.pipeline.silver_types import stored_type, working_type
-from lastro.pipeline.steps import Step, chained, everything
+from lastro.pipeline.steps import Step, chained, everything, load_facts
 from lastro.pipeline.verdict import verdict_steps
 from lastro.rules import sql
 from lastro.rules.compiler import table_rules
@@ -54,8 +54,9 @@ class Program:
         self._steps: list[Step] = []
         self._tests: list[exp.Expr] = []  # the columns of the step `tested`
         self._parent_joins: list[exp.Join] = []
+        self._aliases: set[str] = set()
         self._inputs: dict[str, tuple[str, ...]] = {}
-        self._shown = {field.name: sql.column(names.text(field.name)) for field in recipe.fields}
+        self._shown: dict[str, exp.Expr] = {field.name: sql.column(names.text(field.name)) for field in recipe.fields}
         self._parse(probe)
         self._join()
         for number, layer in enumerate(recipe.layers, start=1):
@@ -75,8 +76,7 @@ class Program:
         return self._known[name]
 
     def staging(self, typed: Sequence[Step], load: int, file: str, ingested_at: datetime) -> exp.Select:
-        facts = {names.LOAD: sql.cast(sql.literal(load), INTEGER), names.FILE: file, names.INGESTED_AT: ingested_at}
-        columns = [sql.named(sql.template(":fact", fact=fact), name) for name, fact in facts.items()]
+        columns = load_facts(load, file, ingested_at)
         query = chained([*typed, Step("stamped", [everything(), *columns]), *self._steps])
         return query.order_by(sql.column(names.ROW), copy=False) if self.has_joins else query
 
@@ -163,6 +163,9 @@ class Program:
         tree, self._known[name] = self._computer.value(expression)
         self._inputs[name] = expression.inputs
         self._tested(name, attempted(tree))
+        if isinstance(tree, exp.Column):
+            self._aliases.add(name)
+            return name
         broken = self._tested(names.broken(name), computing.failed(tree, attempted(tree)))
         self.reasons.append(self._uncomputed(f"{self.table.name}.dedupe", expression, broken))
         return name
@@ -175,10 +178,10 @@ class Program:
                 raise LastroError(Message("run.rule_broken", rule=rule.id, reason=rule.reason), rule.location)
             self.unrun.append(rule)
         elif isinstance(rule, RowRule) and rule.threshold.tolerates_none:
-            own = [sql.column(names.broken(name)) for name in rule.needs]
-            earlier = self._spoiled(name for needed in rule.needs for name in self._inputs.get(needed, ()))
+            own = [sql.column(names.broken(name)) for name in rule.needs if self._can_break(name)]
+            earlier = self._causes(name for needed in rule.needs for name in self._inputs.get(needed, ()))
             effect: Effect = "invalid" if rule.severity == "error" else "warning"
-            value, muted = self._values_of(rule.needs), sql.any_of([*own, earlier])
+            value, muted = self._values_of(rule.needs), sql.any_of([*own, *earlier])
             self.reasons.append(
                 Reason(rule.id, effect, rule.demand, rule.violation, value, rule.column, rule.needs, muted)
             )
@@ -259,14 +262,21 @@ class Program:
 
     def _spoiled(self, columns: Iterable[str]) -> exp.Expr:
         """Whether one of these lacks a value for a cause that has its own reason."""
+        return sql.any_of(self._causes(columns))
+
+    def _can_break(self, name: str) -> bool:
+        is_computed = name in self._inputs and name not in self._aliases
+        return is_computed or (name in self._shown and not stays_text(self._known[name]))
+
+    def _causes(self, columns: Iterable[str]) -> list[exp.Expr]:
         required = {column.name for column in self.table.columns if column.required}
         causes = []
         for name in self._upstream(columns):
             if name in required:
                 causes.append(sql.is_null(sql.column(name)))
-            elif name in self._inputs or (name in self._shown and not stays_text(self._known[name])):
+            elif self._can_break(name):
                 causes.append(sql.column(names.broken(name)))
-        return sql.any_of(causes)
+        return causes
 
     def _values_of(self, columns: Sequence[str]) -> exp.Expr | None:
         texts = {name: self._shown.get(name) or sql.as_text(sql.column(name)) for name in columns}

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlglot import exp
 
+from lastro.contract.types import INTEGER
+from lastro.pipeline import names
 from lastro.rules import sql
 
 
@@ -38,3 +41,11 @@ def chained(steps: Sequence[Step]) -> exp.Select:
 def temporary_table(name: str, rows: exp.Query) -> exp.Expr:
     temporary = exp.Properties(expressions=[exp.TemporaryProperty()])
     return exp.Create(this=sql.table(name), kind="TABLE", replace=True, expression=rows, properties=temporary)
+
+
+def load_facts(load: int, file: str, ingested_at: datetime) -> list[exp.Expr]:
+    return [
+        sql.named(sql.cast(sql.literal(load), INTEGER), names.LOAD),
+        sql.named(sql.literal(file), names.FILE),
+        sql.named(sql.literal(ingested_at), names.INGESTED_AT),
+    ]

@@ -36,7 +36,9 @@ def verdict_steps(
     judged = [sql.named(standing, names.STANDING), sql.named(sql.holds(any_with("warning")), names.WARNED)]
 
     # Only a row that has a reason pays for the list.
-    lists = [(r.condition, exp.Array(expressions=[_entry(at, r)])) for at, r in enumerate(whole_row, start=1)]
+    lists: list[tuple[exp.Expr, exp.Expr]] = [
+        (r.condition, exp.Array(expressions=[_entry(at, r)])) for at, r in enumerate(whole_row, start=1)
+    ]
     entries = [sql.case([(_counted(r), _entry(at, r))]) for at, r in enumerate(reasons, start=len(whole_row) + 1)]
     if entries:
         has_any = sql.any_of([sql.column(names.STANDING).neq(Standing.VALID.value), sql.column(names.WARNED)])

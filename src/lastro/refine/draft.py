@@ -1,4 +1,4 @@
-"""The files of the next publication. New ones are written in the scratch folder, and earlier ones are kept or redone."""
+"""The files of the next publication. New ones go in the scratch folder, and earlier ones are kept or redone."""
 
 from collections.abc import Iterator
 from itertools import count, groupby
@@ -114,7 +114,7 @@ class Draft:
             self.rejects.append(Part(path.name, rows, path.stat().st_size))
 
     def _remove_displaced(self) -> None:
-        """Earlier winners that lost leave their part or, if they were dropped, the rejects. They return as duplicates."""
+        """Earlier winners that lost leave Silver or, if dropped, the rejects. They return as duplicates."""
         displaced = self._contest.losers([ROW, WINNER], sql.is_null(POSITION))
         rows = self._engine.fetch_arrow(displaced)[0].to_numpy()
         self.parts = [self._without(part, rows) for part in self.parts]

@@ -65,7 +65,7 @@ def _matches(base: Path, pattern: str, pipeline: Pipeline, lake: Path) -> list[P
 
 class Intake:
     def __init__(self, session: Session, recipe: Recipe, ledger: Ledger, before_first: Callable[[], object]) -> None:
-        """`before_first` is called before anything is taken, so that a mistake in the pipeline leaves no load behind."""
+        """`before_first` runs before anything is taken, so that a mistake in the pipeline leaves no load behind."""
         self._session = session
         self._recipe = recipe
         self._ledger = ledger

@@ -202,7 +202,7 @@ class LakeLookups:
 
 
 def _positions(wanted: dict[str, tuple[str, Location]], headers: Sequence[str], source: str) -> dict[str, int]:
-    positions = {}
+    positions: dict[str, int] = {}
     for alias, (column, place) in wanted.items():
         positions |= match_headers({alias: (column,)}, headers)
         if alias not in positions:

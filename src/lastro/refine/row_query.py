@@ -19,6 +19,7 @@ from lastro.messages import LastroError, Message
 from lastro.pipeline import names
 from lastro.pipeline.headers import match_headers
 from lastro.pipeline.row_sql import BRONZE, RowSql
+from lastro.pipeline.steps import load_facts
 from lastro.rules import sql
 
 _BATCH = "batch"
@@ -33,15 +34,10 @@ class QueriedTable:
         asked = match_headers({name: (name,) for name in row_sql.columns}, table.headers)
         self.missing = [name for name in row_sql.columns if name not in asked]  # these read as null
         labels = dict(enumerate(raw.labels(table.headers))) | {position: name for name, position in asked.items()}
-        facts = {
-            names.LOAD: sql.cast(sql.literal(load.number), INTEGER),
-            names.FILE: load.path,
-            names.INGESTED_AT: load.ingested_at,
-        }
         columns = [
             *(sql.named(sql.column(f"c{position}"), label) for position, label in labels.items()),
             *(sql.named(sql.cast(exp.Null(), STRING), name) for name in self.missing),
-            *(sql.named(sql.template(":fact", fact=fact), name) for name, fact in facts.items()),
+            *load_facts(load.number, load.path, load.ingested_at),
             sql.named(sql.column("line"), names.LINE),
         ]
         self.query = row_sql.query.copy()

@@ -28,7 +28,9 @@ def shown_sql(stage: Stage, load: Load) -> str:
         Message("shown.standings"),
         *(Message("shown.reason", position=at, rule=reason.rule) for at, reason in enumerate(program.reasons, start=1)),
     ]
-    statements = [([Message("shown.row_sql")], opened.queried.query)] if opened.queried else []
+    statements: list[tuple[list[Message], exp.Expr]] = (
+        [([Message("shown.row_sql")], opened.queried.query)] if opened.queried else []
+    )
     statements.append((legend, staging))
     kept = [stands(Standing.VALID)]
     if program.key:

@@ -110,14 +110,10 @@ class RunResult:
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> RunResult:
-        return cls(
-            **dict(stored)
-            | {name: Counts.from_dict(stored[name]) for name in ("rows", "load")}
-            | {name: tuple(stored[name]) for name in ("files", "warnings", "tables")}
-            | {
-                "rules": tuple(RuleCount(**each) for each in stored["rules"]),
-                "not_run": tuple(NotRun(**each) for each in stored["not_run"]),
-                "held": tuple(HeldLoad(**each) for each in stored["held"]),
-                "changes": Changes(**stored["changes"]) if stored["changes"] else None,
-            }
-        )
+        fields = dict(stored)
+        fields |= {name: Counts.from_dict(stored[name]) for name in ("rows", "load")}
+        fields |= {name: tuple(stored[name]) for name in ("files", "warnings", "tables")}
+        for name, kind in (("rules", RuleCount), ("not_run", NotRun), ("held", HeldLoad)):
+            fields[name] = tuple(kind(**each) for each in stored[name])
+        fields["changes"] = Changes(**stored["changes"]) if stored["changes"] else None
+        return cls(**fields)

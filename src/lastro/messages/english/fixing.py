@@ -3,7 +3,9 @@
 WORDING = {
     "sheet.kind": "{path} must end in `.xlsx` or `.csv`.",
     "sheet.would_overwrite": "{path} exists and is not an export of rejects. Choose another name.",
-    "sheet.written": "Wrote {rows:row|rows} to {path}. Correct the cells, save, and give it to `lastro rejects resubmit`.",
+    "sheet.written": (
+        "Wrote {rows:row|rows} to {path}. Correct the cells, save, and give it to `lastro rejects resubmit`."
+    ),
     "sheet.no_ids": "The first line has no column {column:q}. Resubmit a file that `lastro rejects export` wrote.",
     "sheet.bad_id": "{id:q} is not the id of a reject. Ids look like `L1-4`, and new rows belong in a new load.",
     "sheet.no_such_reject": "There is no reject {id:q}.",

@@ -38,11 +38,15 @@ WORDING = {
     "run.emptied": "Silver is now empty.",
     "run.still_held": "Load {load} is still held. {cause}",
     "run.passed_over": "A later load took the place of one that halted. {cause}",
-    "run.load_withheld": "Load {load} was rolled back. `runs retry` publishes it again, and `runs discard` gives it up.",
+    "run.load_withheld": (
+        "Load {load} was rolled back. `runs retry` publishes it again, and `runs discard` gives it up."
+    ),
     "run.edit_withheld": (
         "This contract and pipeline were rolled back, so the earlier ones were used. Edit them, or use `runs retry`."
     ),
-    "run.corrections_withheld": "Corrections were rolled back. `runs retry` applies them, and `runs discard` gives them up.",
+    "run.corrections_withheld": (
+        "Corrections were rolled back. `runs retry` applies them, and `runs discard` gives them up."
+    ),
     "run.unbalanced": (
         "Rows do not add up ({found:n} where {expected:n} were read), so nothing was published. Run `lastro verify` "
         "and, if Bronze is sound, please report this."
@@ -79,7 +83,9 @@ WORDING = {
     "join.unknown_column": "{source} has no column {column:q}.{hint}",
     "join.bad_row": "This row of a joined file cannot be read: {cause}",
     "join.no_parent": "The lake has no table {table:q} yet. The rows are judged once it has.",
-    "row_sql.lost_rows": "`sql` must give at most one row for each Bronze row, and leave lastro's own columns as they are.",
+    "row_sql.lost_rows": (
+        "`sql` must give at most one row for each Bronze row, and leave lastro's own columns as they are."
+    ),
     "row_sql.failed": "`sql` failed on the data: {cause} Use `try_cast` or `try(...)` where a value may be bad.",
     "output.failed": "{file} was not refreshed, though Silver is sound. {cause} The next run tries again.",
     "output.locked": "It is open in another program, or may not be written.",
@@ -89,7 +95,9 @@ WORDING = {
     "folder.takes_no_files": "Each pipeline in a folder finds its own files. To load a file, name its pipeline.",
     "folder.cycle": "These pipelines read one another: {pipelines}.",
     "folder.held_back": "It was not run, because it reads {tables:q}, which did not finish.",
-    "shown.row_sql": "The pipeline's `sql`, run on each batch of raw rows. Its result is the `bronze` of the next statement.",
+    "shown.row_sql": (
+        "The pipeline's `sql`, run on each batch of raw rows. Its result is the `bronze` of the next statement."
+    ),
     "shown.load": "One step for each stage. `bronze` is {file} as text, with {columns}.",
     "shown.standings": "Standings: 0 valid, 1 dropped if it wins its key, 2 invalid, 3 invalid with no key, 4 omitted.",
     "shown.reason": "Reason {position}: {rule}",
