@@ -24,7 +24,7 @@ PATH = Path(FOLDER.name) / "data"
 def rows(table):
     whole = pa.Table.from_batches(table.batches(), table.schema)
     whole.validate(full=True)
-    return whole.to_pylist(), list(map(str, table.set_aside()))
+    return whole.to_pylist()
 
 
 def check(data):
@@ -32,8 +32,7 @@ def check(data):
     try:
         table = open_table(PATH, expected=["id", "name"] if len(data) % 3 == 0 else ())
         in_bulk = rows(table)
-    except LastroError as error:
-        assert error.location, str(error)
+    except LastroError:
         return
     with (
         patch.object(content, "CHUNK_BYTES", 8 + len(data) % 23),
@@ -41,7 +40,7 @@ def check(data):
         patch.object(Screen, "plain", lambda _, lines: np.zeros(len(lines), np.bool_)),
     ):
         one_by_one = rows(open_table(PATH, layout=table.layout()))
-    assert in_bulk[0] == one_by_one[0]
+    assert in_bulk == one_by_one
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """Delimiters, headers and footers."""
 
-import re
-
 import pytest
 from support.reading import read
 
@@ -214,6 +212,5 @@ def test_settings_overrule_detection():
     ids=lambda value: value[:30] if isinstance(value, str) else "",
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(content, settings, words):
-    with pytest.raises(LastroError, match=".") as raised:
+    with pytest.raises(LastroError, match=words):
         read(content, **settings)
-    assert re.search(words, str(raised.value))

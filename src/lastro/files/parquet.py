@@ -24,7 +24,8 @@ class ParquetTable:
     def __init__(self, content: Content) -> None:
         self._content = content
         with self._opened() as file:
-            self.headers = tuple(file.schema_arrow.names)
+            self.stored_schema: pa.Schema = file.schema_arrow
+        self.headers = tuple(self.stored_schema.names)
         if not self.headers:
             raise content.error(Message("read.empty"))
         self.native = frozenset(range(len(self.headers)))

@@ -22,11 +22,11 @@ class Screen:
         mark = rf"\x{ord(delimiter):02x}"
         field = rf'(?:"(?:[^"\r\n]|"")*"| *(?:[^ "\r\n{mark}][^\r\n{mark}]*)?)'
         self._pattern = rf"\A{field}(?:{mark}{field}){{{fields - 1}}}[\r\n]+\z"
-        self._is_usable = delimiter.isascii() and delimiter not in " \0" and fields > 1
+        self._is_usable = delimiter.isascii() and delimiter not in " \0\x7f"
 
     def bare_lines(self, data: bytes) -> int | None:
         """How many lines there are, if all are plain and have no quote. This is the fastest test."""
-        if not self._is_usable or b'"' in data:
+        if not self._is_usable or self._fields == 1 or b'"' in data:
             return None
         shape = data.translate(None, self._ordinary)
         row = self._separators + (b"\r\n" if data.endswith(b"\r\n") else data[-1:])
@@ -35,12 +35,10 @@ class Screen:
         return count if is_plain else None
 
     def plain(self, lines: pa.Array) -> Mask:
-        if self._fields == 1 and self._delimiter.isascii():
-            return matching(lines, rf'\A[^\x00-\x20"\xc2\xef][^"\x{ord(self._delimiter):02x}]*\z') & ~matching(
-                lines, rf"\A\x{ord(self._delimiter):02x}"
-            )
         if not self._is_usable or self._fields > _WIDEST_PATTERN:
             return np.zeros(len(lines), np.bool_)
+        if self._fields == 1:  # Arrow would skip a blank line, which here is a row
+            return matching(lines, self._pattern) & ~matching(lines, r"\A[\r\n]")
         return matching(lines, self._pattern)
 
     def cells(self, data: bytes | pa.Buffer, rows: int) -> list[pa.Array]:

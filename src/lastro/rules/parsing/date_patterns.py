@@ -14,8 +14,8 @@ _MONTH_NAMES = (
     "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro"
 )
 MONTH_PREFIXES = " ".join(month[:3] for month in _MONTH_NAMES.split())
-_MONTH_NAME = "|".join(dict.fromkeys(f"{_MONTH_NAMES} marco sept {MONTH_PREFIXES}".split()))
-_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun|seg|ter|qua|qui|sex|s[aá]b|dom)[a-zç-]*\.?"
+MONTH_NAME = "|".join(dict.fromkeys(f"{_MONTH_NAMES} marco sept {MONTH_PREFIXES}".split()))
+WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun|seg|ter|qua|qui|sex|s[aá]b|dom)[a-zç-]*\.?"
 _OFFSET = "z|utc|gmt|[+-](?:0[0-9]|1[0-8])(?::?[0-5][0-9])?"
 _HALF = r"([ap])\.?m\.?"
 
@@ -42,10 +42,10 @@ class DatePattern:
 _CLOCK = rf"([01]?[0-9]|2[0-3])[:h]([0-5][0-9])(?::([0-5][0-9])(?:[.,]([0-9]{{1,6}})0*)?)?(?:\s?{_HALF})?"
 _ZONE = rf"(?:\s?(?:utc|gmt)??({_OFFSET}))?"
 _TIME = rf"(?:(?:t|,?\s+(?:(?:[àa]s|at|-)\s+)?){_CLOCK}{_ZONE})?"
-_DAY, _YEAR, _NAME = "([0-9]{1,2})", "([0-9]{4})", rf"({_MONTH_NAME})\.?"
+_DAY, _YEAR, _NAME = "([0-9]{1,2})", "([0-9]{4})", rf"({MONTH_NAME})\.?"
 _NUMBERED_DAY = _DAY + "(?:º|°|st|nd|rd|th)?"
 _GAP = r"(?:\sde\s|\sof\s|[-/.,]?\s*)"
-_LEAD = rf"(?:{_WEEKDAY},?\s+)?"
+_LEAD = rf"(?:{WEEKDAY},?\s+)?"
 
 
 def _dated(regex: str, order: str) -> DatePattern:
@@ -131,7 +131,7 @@ def _piece(token: str, pattern: str) -> tuple[str | None, str]:
     if token[0] in "XxZz":
         return "offset", f"({_OFFSET})"
     if token[0] == "E":
-        return None, _WEEKDAY
+        return None, WEEKDAY
     if token[0] == "'":
         return None, escape((token[1:-1].replace("''", "'") or "'").lower())
     if token.isascii() and token.isalpha() and token != "T":

@@ -3,6 +3,7 @@
 The usual spellings take one pattern test and a cast. Only the rest go the long way, through `_canonical`.
 """
 
+import re
 from functools import cache
 
 from sqlglot import exp
@@ -38,6 +39,16 @@ def _written_with(mark: Mark) -> str:
 def _digits(text: exp.Expr) -> exp.Expr:
     """A number without its sign and currency, or null when the text is not shaped like one."""
     return sql.case([(is_shaped(text, _NUMBER), rewrite(text, "^[^0-9.,]+|[^0-9]+$"))])
+
+
+def readings(text: str) -> dict[Mark, str]:
+    """The text's unsigned digits with a dot, under each decimal mark that makes it a number."""
+    if not re.fullmatch(_NUMBER, text):
+        return {}
+    digits = re.sub("^[^0-9.,]+|[^0-9]+$", "", text)
+    marks: list[Mark] = [",", "."]
+    fitting = (mark for mark in marks if re.fullmatch(_written_with(mark), digits))
+    return {mark: re.sub(rf"[{_other(mark)}'\s]", "", digits).replace(",", ".").lower() for mark in fitting}
 
 
 def is_ambiguous(text: exp.Expr) -> exp.Expr:

@@ -1,0 +1,1 @@
+"""Contracts from outside: drafted from data by `init`."""
