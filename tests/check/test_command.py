@@ -11,6 +11,7 @@ from support import cli, write
 from support.checking import column, contract, not_passed, parquet, sql_rule, table
 
 import lastro
+from lastro.results.check import Sample
 
 MARKUP = "<script>`|\x1b[2J@all"
 
@@ -161,6 +162,17 @@ def test_samples_are_bounded_and_the_count_is_not():
     assert "LIMIT 20" in some
     assert "5,000 of 5,000 rows" in none
     assert (some.count(";\n"), none.count(";\n")) == (2, 1)
+
+
+def test_many_failing_rules_share_one_scan_for_their_samples():
+    names = [f"c{at}" for at in range(40)]
+    columns = [column(name, "integer", options={"maximum": 1}) for name in names]
+    write("t.csv", "\n".join([",".join(["id", *names]), *(",".join([str(n)] * 41) for n in (1, 10, 9, 8))]))
+
+    result = lastro.test(contract(table(column("id", unique=True, tags=["pii"]), *columns)), "t.csv", samples=2)
+
+    found = [check.samples for check in result.checks if check.status == "failed"]
+    assert found == [(Sample("10", {"id": "***"}, "t.csv", 3), Sample("9", {"id": "***"}, "t.csv", 4))] * 40
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])

@@ -29,7 +29,13 @@ class Dataset:
     line: exp.Expr | None = None
 
     def select(self, columns: Iterable[exp.Expr], where: exp.Expr | None = None) -> exp.Select:
-        return sql.select(columns, aliased(self.rows, ALIAS), where)
+        """Over only those of `rows`' columns that it reads, which on a wide table spares much planning."""
+        query = sql.select(columns, where=where)
+        read = {column.name for column in query.find_all(exp.Column)}
+        kept = [each for each in self.rows.expressions if each.alias_or_name in read] or self.rows.expressions[:1]
+        condition = self.rows.args.get("where")
+        rows = sql.select((each.copy() for each in kept), self.rows.args["from_"].this, condition and condition.this)
+        return query.from_(aliased(rows, ALIAS), copy=False)
 
     def blamed(self, condition: exp.Expr, needs: Iterable[str]) -> exp.Expr:
         """The condition, on rows whose values could be read. The others already fail for that one cause."""

@@ -7,9 +7,11 @@ from sqlglot import exp
 from lastro.check import keys
 from lastro.check.dataset import ALIAS, Dataset, aliased
 from lastro.check.measuring import Measurements, violation
-from lastro.check.rule_kinds import ReadingRule
+from lastro.check.rule_kinds import LookupRule, ReadingRule
 from lastro.contract.model import Column
 from lastro.contract.types import DataType
+from lastro.engines.base import Row, function
+from lastro.engines.duckdb import DuckDB
 from lastro.results.check import Sample
 from lastro.rules import sql
 from lastro.rules.model import KeyRule, RowRule
@@ -17,6 +19,7 @@ from lastro.rules.model import KeyRule, RowRule
 MASK = "***"
 _SENSITIVE = ("personal", "pessoa", "restri", "pii", "sensi", "sensí", "confiden", "secret", "sigil", "phi", "private")
 _SAMPLE_LENGTH = 200
+_FEW_RULES = 30
 _RULES_PER_QUERY = 200  # engines limit how deep a union may be
 
 
@@ -35,17 +38,49 @@ def is_sensitive(column: Column) -> bool:
 def samples(
     dataset: Dataset, rules: Sequence[RowRule | KeyRule], measured: Measurements, limit: int
 ) -> dict[str, list[Sample]]:
-    """By rule id, from one query. A masked value never leaves the engine."""
+    """By rule id. A masked value never leaves the engine."""
     key = _identifying(dataset)
-    found: dict[str, list[Sample]] = {rule.id: [] for rule in rules}
-    for start in range(0, len(rules), _RULES_PER_QUERY):
-        parts = [
-            exp.Subquery(this=_sample_query(dataset, rules[at], at, key, measured).limit(limit, copy=False))
-            for at in range(start, min(start + _RULES_PER_QUERY, len(rules)))
-        ]
-        query = exp.union(*parts, distinct=False, copy=False) if parts[1:] else parts[0].this
-        for at, value, file, line, *parts_of_key in dataset.engine.fetch(query):
-            found[rules[at].id].append(Sample(value, dict(zip(key, parts_of_key, strict=True)), file, line))
+    plain = [rule for rule in rules if isinstance(rule, RowRule) and not isinstance(rule, LookupRule)]
+    # A search for each rule stops at its first few rows. With many rules, planning them costs more than one scan.
+    scanned = plain if len(plain) > _FEW_RULES and isinstance(dataset.engine, DuckDB) else []
+    found = _by_one_scan(dataset, scanned, key, limit) if scanned else {}
+    searched = [rule for rule in rules if rule.id not in found]
+    for start in range(0, len(searched), _RULES_PER_QUERY):
+        found |= _by_searches(dataset, searched[start : start + _RULES_PER_QUERY], key, measured, limit)
+    return {
+        rule_id: [Sample(value, dict(zip(key, parts, strict=True)), file, line) for file, line, value, *parts in rows]
+        for rule_id, rows in found.items()
+    }
+
+
+def _by_one_scan(dataset: Dataset, rules: Sequence[RowRule], key: Sequence[str], limit: int) -> dict[str, list[Row]]:
+    def first_few(rule: RowRule) -> exp.Expr:
+        fields = [exp.PropertyEQ(this=each.args["alias"], expression=each.this) for each in _shown(dataset, rule, key)]
+        failing = sql.case([(violation(dataset, rule), exp.Struct(expressions=fields))])
+        return function("min", failing, sql.literal(limit))
+
+    [lists] = dataset.engine.fetch(dataset.select(sql.named(first_few(r), f"m{at}") for at, r in enumerate(rules)))
+    return {rule.id: [tuple(row.values()) for row in rows or ()] for rule, rows in zip(rules, lists, strict=True)}
+
+
+def _by_searches(
+    dataset: Dataset, rules: Sequence[RowRule | KeyRule], key: Sequence[str], measured: Measurements, limit: int
+) -> dict[str, list[Row]]:
+    searches = []
+    for at, rule in enumerate(rules):
+        columns = [sql.named(sql.literal(at), "rule"), *_shown(dataset, rule, key)]
+        if isinstance(rule, RowRule):
+            search = dataset.select(columns, violation(dataset, rule))
+        else:
+            candidates = measured.suspects.get(rule.id) or keys.has_key(dataset, rule)
+            ranked = dataset.select([*columns, sql.named(_is_surplus(dataset, rule), "surplus")], candidates)
+            search = sql.select((sql.column(each.alias) for each in columns), ranked, sql.column("surplus"))
+            search.order_by(*(sql.column(each.alias) for each in columns[1:4]), copy=False)
+        searches.append(exp.Subquery(this=search.limit(limit, copy=False)))
+    query = exp.union(*searches, distinct=False, copy=False) if searches[1:] else searches[0].this
+    found: dict[str, list[Row]] = {}
+    for row in dataset.engine.fetch(query):
+        found.setdefault(rules[row[0]].id, []).append(row[1:])
     return found
 
 
@@ -55,9 +90,9 @@ def _identifying(dataset: Dataset) -> list[str]:
     return [column.name for column in key if column.name in dataset.stored_names]
 
 
-def _sample_query(
-    dataset: Dataset, rule: RowRule | KeyRule, number: int, key: Sequence[str], measured: Measurements
-) -> exp.Select:
+def _shown(dataset: Dataset, rule: RowRule | KeyRule, key: Sequence[str]) -> list[exp.Expr]:
+    """A sample's columns: the file, the line, the value and the parts of the key."""
+
     def masked(text: exp.Expr, names: Sequence[str]) -> exp.Expr:
         if any(is_sensitive(column) for name in names if (column := dataset.table.column(name))):
             return sql.case([(sql.is_set(text), sql.literal(MASK))])
@@ -72,15 +107,8 @@ def _sample_query(
     if shown[1:]:
         pieces = [piece for text in shown for piece in (sql.literal(", "), _or_else(text, "null"))]
         shown = [sql.concat(pieces[1:])]
-    columns = [sql.literal(number), sql.as_text(shown[0]), *_place(dataset)]
-    columns += [masked(_text(dataset, name), [name]) for name in key]
-    named = [sql.named(column, f"s{at}") for at, column in enumerate(columns)]
-    if isinstance(rule, RowRule):
-        return dataset.select(named, violation(dataset, rule))
-    candidates = measured.suspects.get(rule.id) or keys.has_key(dataset, rule)
-    ranked = dataset.select([*named, sql.named(_is_surplus(dataset, rule), "surplus")], candidates)
-    query = sql.select((sql.column(each.alias) for each in named), ranked, sql.column("surplus"))
-    return query.order_by(sql.column("s2"), sql.column("s3"), sql.column("s1"), copy=False)
+    columns = [*_place(dataset), sql.as_text(shown[0]), *(masked(_text(dataset, name), [name]) for name in key)]
+    return [sql.named(column, f"s{at}") for at, column in enumerate(columns)]
 
 
 def failing_rows(
