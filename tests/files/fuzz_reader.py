@@ -37,6 +37,7 @@ def check(data):
     with (
         patch.object(content, "CHUNK_BYTES", 8 + len(data) % 23),
         patch.object(Screen, "bare_lines", lambda *_: None),
+        patch.object(Screen, "continuations", lambda *given: np.zeros_like(given[-1])),
         patch.object(Screen, "plain", lambda _, lines: np.zeros(len(lines), np.bool_)),
     ):
         one_by_one = rows(open_table(PATH, layout=table.layout()))

@@ -13,7 +13,7 @@ def hint(logical_type, steps, texts, options="{}"):
     write("c.yaml", f"apiVersion: v3.1.0\nkind: DataContract\nschema: [{{name: t, properties: [{column}]}}]")
     pipeline = load_pipeline(write("p.yaml", f"contract: c.yaml\ncolumns: {{x: {steps}}}"))
     found = better_fit(Field.of(pipeline.table.columns[0], pipeline.columns["x"]), texts)
-    return found and found.params["settings"]
+    return found and found.params.get("settings", found.id)
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,7 @@ def hint(logical_type, steps, texts, options="{}"):
         ("date", "{format: yyyy-MM-dd}", ["31/02/2026"], None),
         ("number", '{decimal_mark: ","}', ["1.5", "1,299.90"], ['decimal_mark: "."']),
         ("number", '{decimal_mark: ","}', ["1.5", "x"], None),
+        ("date", "{clean: trim}", ["46106", "46107,5"], "fit.serial_days"),
         ("integer", "{clean: trim}", ["x"], None),
     ],
 )

@@ -50,6 +50,11 @@ def test_cells_are_not_trimmed_but_space_outside_quotes_is_not_part_of_them():
     assert read('a,b\n 1 , x \n2, "y, z" \n3," w "\n').values == [[" 1 ", " x "], ["2", "y, z"], ["3", " w "]]
 
 
+def test_a_space_after_every_separator_of_the_header_and_rows_belongs_to_the_separator():
+    table = read('a, b, c\n1, 007, "x, y"\n2, ,  z\n')
+    assert (table.headers, table.values) == (["a", "b", "c"], [["1", "007", "x, y"], ["2", None, " z"]])
+
+
 def test_words_that_other_readers_take_for_null_are_text():
     assert read("a,b\n1,NULL\n2,NA\n3,nan\n").values == [["1", "NULL"], ["2", "NA"], ["3", "nan"]]
 

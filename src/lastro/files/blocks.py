@@ -84,9 +84,13 @@ def joined(lines: pa.Array, keep: Mask) -> pa.Buffer:
     return kept.buffers()[2][: int(np.frombuffer(kept.buffers()[1], np.int64)[len(kept)])]
 
 
+def as_mask(flags: pa.Array) -> Mask:
+    mask: Mask = flags.to_numpy(zero_copy_only=False, writable=True)
+    return mask
+
+
 def matching(lines: pa.Array, pattern: str) -> Mask:
-    found: Mask = pc.match_substring_regex(lines, pattern).to_numpy(zero_copy_only=False, writable=True)
-    return found
+    return as_mask(pc.match_substring_regex(lines, pattern))
 
 
 def is_well_encoded(data: bytes, encoding: Encoding) -> bool:

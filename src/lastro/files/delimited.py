@@ -26,6 +26,7 @@ class _Piece:
     """What the lines at the start of a block turned out to be."""
 
     lines: int
+    continued: int = 0  # how many are the later lines of plain rows
     rest: bytes = b""  # an unfinished record, to be read with the next block
     batches: list[pa.RecordBatch] = field(default_factory=list)
     records: list[tuple[int, Record]] = field(default_factory=list)  # by line; not yet in a batch
@@ -73,21 +74,26 @@ class DelimitedTable:
                 if progress:
                     progress(block.share)
                 if parts := [batch for batch in piece.batches if batch.num_rows]:
-                    yield in_line_order(parts)
+                    yield self._unspaced(in_line_order(parts))
                 if only is not None and (not len(only) or line > only[-1]):
                     return
         except blocks.LineTooLongError:
             message = Message("read.line_too_long", limit=limits.ROW_BYTES)
             raise self._content.error(message, line + blocks.count_lines(rest)) from None
         if only is None:
-            texts = (
-                text.strip(f'{BLANK}"{self._dialect.delimiter or ""}')
-                for text in self._encoding.shown(footer).splitlines()
-            )
-            footer_lines = range(line, line + blocks.count_lines(footer))
-            self._aside = set_aside(
-                range(1, self._dialect.header_line), blank, footer_lines, next(filter(None, texts), "")
-            )
+            self._note_aside(blank, footer, line)
+
+    def _note_aside(self, blank: LineSet, footer: bytes, first: int) -> None:
+        filler = f'{BLANK}"{self._dialect.delimiter or ""}'
+        texts = (text.strip(filler) for text in self._encoding.shown(footer).splitlines())
+        lines = range(first, first + blocks.count_lines(footer))
+        self._aside = set_aside(range(1, self._dialect.header_line), blank, lines, next(filter(None, texts), ""))
+
+    def _unspaced(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        for index in range(1, len(self.headers)) if self._dialect.is_spaced else ():
+            cells = pc.replace_substring_regex(batch.column(index), "^ ", "", max_replacements=1)
+            batch = batch.set_column(index, self.schema.field(index), pc.if_else(pc.equal(cells, ""), None, cells))
+        return batch
 
     def _read(self, data: bytes, first: int, only: Lines | None, *, is_last: bool) -> _Piece:
         count = self._screened.get((first, len(data)))
@@ -103,7 +109,7 @@ class DelimitedTable:
         else:
             piece = self._read_by_line(data, first, only, count is not None, is_well_encoded, is_last)
         self._add_records(piece)
-        spanned = sum(batch.num_rows for batch in piece.batches) + len(piece.blank)
+        spanned = sum(batch.num_rows for batch in piece.batches) + len(piece.blank) + piece.continued
         spanned += sum(record.lines - 1 for _, record in piece.records)
         if only is None and spanned != piece.lines:
             raise AssertionError(f"{piece.lines} lines from line {first} gave rows for {spanned}")
@@ -117,50 +123,61 @@ class DelimitedTable:
         plain = np.ones(len(lines), np.bool_) if is_plain else self._screen.plain(lines)
         if not is_well_encoded:
             plain &= blocks.well_encoded(lines, self._encoding)
+        is_later = np.zeros(len(lines), np.bool_)
         if plain.all():
             self._screened[first, len(data)] = len(lines)
+        elif is_well_encoded:
+            is_later = self._screen.continuations(data, offsets, plain)
         piece = self._split_odd(data, offsets, plain, first, is_last)
         if only is not None:
             chosen = np.zeros(len(lines), np.bool_)
             chosen[wanted(only, first, len(lines))] = True
-            plain &= chosen
+            plain &= chosen[np.maximum.accumulate(np.where(is_later, 0, np.arange(len(lines))))]
             piece.records = [(line, record) for line, record in piece.records if chosen[line - first]]
         if plain.any():
+            piece.continued = int(is_later.sum())
             text = data if plain.all() else blocks.joined(lines, plain)
-            self._add_plain(piece, text, np.flatnonzero(plain) + first, data, first)
+            self._add_plain(piece, text, np.flatnonzero(plain & ~is_later) + first, data, first)
         return piece
 
     def _split_odd(self, data: bytes, offsets: Lines, plain: blocks.Mask, first: int, is_last: bool) -> _Piece:
         """Splits each record that starts on a line that is not plain, and strikes the lines it spans from `plain`."""
         piece, taken = _Piece(len(plain)), 0
-        for index in np.flatnonzero(~plain).tolist():
+        opening = np.frombuffer(data, np.uint8)[offsets[:-1]]
+        is_empty = ((opening == ord("\n")) | (opening == ord("\r"))) & ~plain & (len(self.headers) > 1)
+        for index in np.flatnonzero(~plain & ~is_empty).tolist():
             if index < taken:
                 continue
             start, taken = int(offsets[index]), index
             try:
                 records = self._splitter.at(data, start, is_last=is_last)
             except UnfinishedRecordError:
-                piece.lines, piece.rest, plain[index:] = index, data[start:], False
+                piece.lines, piece.rest = index, data[start:]
+                plain[index:] = is_empty[index:] = False
                 break
             for record in records:
                 piece.records.append((first + taken, record))
                 taken += record.lines
-            plain[index:taken] = False
+            plain[index:taken] = is_empty[index:taken] = False
+        piece.blank += (np.flatnonzero(is_empty) + first).tolist()
         return piece
 
     def _add_plain(self, piece: _Piece, text: bytes | pa.Buffer, lines: Lines, data: bytes, first: int) -> None:
-        columns = self._screen.cells(text, len(lines))
+        columns = self._screen.cells(text, len(lines), has_breaks=piece.continued > 0)
         cells, trailing = columns[: len(self.headers)], columns[len(self.headers) :]
-        batch = sound_rows(self.schema, cells, lines)
-        doubts = [column.is_valid() for column in trailing if column.null_count < len(lines)]
-        if all(column.null_count for column in cells):
-            doubts.append(reduce(pc.and_, (column.is_null() for column in cells)))
-        if doubts and (doubtful := reduce(pc.or_, doubts)).true_count:
+        batch, left_out = sound_rows(self.schema, cells, lines), np.zeros(len(lines), np.bool_)
+        if len(cells) > 1 and all(column.null_count for column in cells):
+            left_out = blocks.as_mask(reduce(pc.and_, (column.is_null() for column in columns)))
+            piece.blank += lines[left_out].tolist()
+        if any(column.null_count < len(lines) for column in trailing):
+            overflows = blocks.as_mask(reduce(pc.or_, (column.is_valid() for column in trailing)))
             offsets = blocks.line_offsets(data)
-            for line in lines[doubtful.to_numpy(zero_copy_only=False)].tolist():
-                piece.records.append((line, self._splitter.at(data, int(offsets[line - first]), is_last=True)[0]))
-            batch = batch.filter(pc.invert(doubtful))
-        piece.batches.append(batch)
+            for line in lines[overflows].tolist():
+                [record] = self._splitter.at(data, int(offsets[line - first]), is_last=True)
+                piece.records.append((line, record))
+                piece.continued -= record.lines - 1
+            left_out |= overflows
+        piece.batches.append(batch.filter(~left_out) if left_out.any() else batch)
 
     def _add_records(self, piece: _Piece) -> None:
         width = len(self.headers)

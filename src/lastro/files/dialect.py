@@ -29,6 +29,7 @@ class Dialect:
     data_line: int  # the first after the header
     fields: int  # in a row: one per header, then any empty ones that trailing separators make
     footer_lines: int
+    is_spaced: bool = False  # a space follows each delimiter, and is no part of the value
 
 
 def detect_dialect(content: Content, encoding: Encoding, settings: FileSettings, expected: Collection[str]) -> Dialect:
@@ -57,7 +58,16 @@ def detect_dialect(content: Content, encoding: Encoding, settings: FileSettings,
         last = [row for row in _rows(tail, reading.delimiter, encoding, fields) if row.line > skipped]
         footer_lines = _footer_lines(reading.below(header), last, fields, skipped, _lines_in(tail))
     delimiter = None if reading.delimiter == NO_DELIMITER else reading.delimiter
-    return Dialect(delimiter, headers, header.row.line, data_line, fields, footer_lines)
+    is_spaced = _is_spaced([header.row]) and _is_spaced(reading.below(header))
+    if is_spaced:
+        headers[1:] = [name.removeprefix(" ") for name in headers[1:]]
+    return Dialect(delimiter, headers, header.row.line, data_line, fields, footer_lines, is_spaced)
+
+
+def _is_spaced(rows: Sequence[Row]) -> bool:
+    """A cell that was in quotes has lost its space already, so most are enough."""
+    spaced = [cell.startswith(" ") for row in rows for cell in row.cells[1:] if cell]
+    return sum(spaced) * 2 > len(spaced)
 
 
 class _Reading:

@@ -47,7 +47,9 @@ def open_table(
 def _as_stored(content: Content, layout: dict[str, Any]) -> TextTable:
     encoding = Encoding(layout["encoding"], layout["encoding_assumed"])
     if layout["format"] == "delimited":
-        return DelimitedTable(content, encoding, Dialect(**{key.name: layout[key.name] for key in fields(Dialect)}))
+        return DelimitedTable(
+            content, encoding, Dialect(**{key.name: layout[key.name] for key in fields(Dialect) if key.name in layout})
+        )
     return JsonTable(content, encoding, layout["format"], layout["rows_key"], layout["headers"])
 
 

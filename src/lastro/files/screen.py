@@ -6,7 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from lastro.files.blocks import Mask, matching
+from lastro.files import limits
+from lastro.files.blocks import Mask, as_lines, matching
+from lastro.files.layout import Lines
 
 _WIDEST_PATTERN = 400  # fields; beyond it RE2 runs out of room, and splitting in Python is cheap per cell
 
@@ -22,6 +24,10 @@ class Screen:
         mark = rf"\x{ord(delimiter):02x}"
         field = rf'(?:"(?:[^"\r\n]|"")*"| *(?:[^ "\r\n{mark}][^\r\n{mark}]*)?)'
         self._pattern = rf"\A{field}(?:{mark}{field}){{{fields - 1}}}[\r\n]+\z"
+        # Where a line break is in quotes with no delimiter but a sentence's, its lines cannot be rows.
+        prose = rf'"(?:(?:[^ "{mark}]|"")(?:[^"{mark}]|""|{mark} )*)?"'
+        field = rf'(?:{prose}|"(?:[^ "\r\n]|"")(?:[^"\r\n]|"")*"|[^ "\r\n{mark}][^"\r\n{mark}]*|)'
+        self._tall_pattern = rf"\A{field}(?:{mark}{field}){{{fields - 1}}}(?:\r\n?|\n)\z"
         self._is_usable = delimiter.isascii() and delimiter not in " \0\x7f"
 
     def bare_lines(self, data: bytes) -> int | None:
@@ -41,7 +47,28 @@ class Screen:
             return matching(lines, self._pattern) & ~matching(lines, r"\A[\r\n]")
         return matching(lines, self._pattern)
 
-    def cells(self, data: bytes | pa.Buffer, rows: int) -> list[pa.Array]:
+    def continuations(self, data: bytes, offsets: Lines, plain: Mask) -> Mask:
+        """The later lines of rows that are plain but for line breaks in quotes. All their lines are marked in `plain`.
+
+        Quotes are paired from the start of the block, so the search ends at the first one in doubt.
+        """
+        later = np.zeros(len(plain), np.bool_)
+        if not self._is_usable or not 1 < self._fields <= _WIDEST_PATTERN or b'"' not in data:
+            return later
+        quotes = np.searchsorted(np.flatnonzero(np.frombuffer(data, np.uint8) == ord('"')), offsets)
+        starts = np.flatnonzero(quotes % 2 == 0)
+        if len(starts) < 2:
+            return later
+        is_tall = np.diff(starts) > 1
+        is_sound = plain[starts[:-1]] | (np.diff(quotes[starts]) == 0)
+        is_sound[is_tall] = matching(as_lines(data, offsets[starts]).filter(is_tall), self._tall_pattern)
+        is_sound &= np.diff(offsets[starts]) < limits.ROW_BYTES
+        sound = len(is_sound) if is_sound.all() else int(is_sound.argmin())
+        later[: starts[sound]] = quotes[: starts[sound]] % 2
+        plain[later] = plain[np.flatnonzero(later) - 1] = True
+        return later
+
+    def cells(self, data: bytes | pa.Buffer, rows: int, *, has_breaks: bool) -> list[pa.Array]:
         """The columns of lines that are all plain and valid UTF-8."""
         if bytes(data[:3]) == codecs.BOM_UTF8:
             data = b"\n" + bytes(data)  # or Arrow would drop the mark from the first cell
@@ -49,7 +76,7 @@ class Screen:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-            pyarrow.csv.ParseOptions(delimiter=self._delimiter),
+            pyarrow.csv.ParseOptions(delimiter=self._delimiter, newlines_in_values=has_breaks),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
                 null_values=[""],

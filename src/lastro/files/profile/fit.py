@@ -1,5 +1,6 @@
 """Tells when values that all fail their declared format would all fit another."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from lastro.rules import formats, sql
 from lastro.rules.parsing import Mark, is_null_marker, parse
 
 DOCUMENTS = ("cpf", "cnpj", "cep", "uf", "phone_br", "email", "uuid")
+_SERIAL_DAY = re.compile(r"\s*[1-6][0-9]{4}(?:[.,][0-9]+)?\s*")
 
 
 def better_fit(field: Field, texts: Sequence[str]) -> Message | None:
@@ -21,6 +23,8 @@ def better_fit(field: Field, texts: Sequence[str]) -> Message | None:
 
     Call it when no value of the column passed, with some hundreds of its distinct texts.
     """
+    if field.type.kind in ("date", "timestamp") and texts and all(map(_SERIAL_DAY.fullmatch, texts)):
+        return Message("fit.serial_days", column=field.label)
     text = sql.column("text")
     candidates = list(_candidates(field, texts, text))
     if not candidates:

@@ -43,6 +43,7 @@ WORDING = {
     "note.repeated_header": "Column {position} is left out: another has the same header, {header:q}.",
     "note.login": "The contract holds no user or password. `lastro test` reads PGUSER and PGPASSWORD.",
     "fit.other": "No value of {column:q} fits what is declared, and those tried all fit {settings:q}.",
+    "fit.serial_days": "{column:q} seems to hold a spreadsheet's day numbers. Format those cells as dates and save.",
     "draft.contract": "Drafted by `lastro init` from {source}. It promises what that data shows: check it.",
     "draft.pipeline": "Drafted by `lastro init`: how files like {source} become the contract's table.",
     "draft.owner": "who answers for this data",

@@ -98,6 +98,8 @@ def java_pattern(pattern: str) -> DatePattern:
         return ISO
     if pattern.lower() == "time":
         return TIME_OF_DAY
+    if "\0" in pattern:
+        raise LastroError(Message("date_format.letter", pattern=pattern, letters="\0"))
     if "%" in pattern:
         meant = re.sub("%.", lambda code: _STRFTIME.get(code[0], code[0]), pattern)
         raise LastroError(Message("date_format.strftime", pattern=pattern, meant=meant))

@@ -204,11 +204,13 @@ def native_number_parser(to: DataType) -> Routine:
     """For a value that was a number before it was text, as in Parquet: the mark is a dot, and every digit is real."""
 
     def parse(text: exp.Expr) -> exp.Expr:
+        # Text inside a typed file may still be a person's `1,299`, which only a declared mark could settle.
+        has_comma = (sql.template(":text LIKE '%,%'", text=text), exp.Null())
         if to.kind == "double":
             special = sql.template("LOWER(:text) IN ('nan', 'inf', '-inf', 'infinity', '-infinity')", text=text)
-            return sql.case([(special, sql.try_cast(text, to))], number_parser(to, ".", None)(text))
+            return sql.case([(special, sql.try_cast(text, to)), has_comma], number_parser(to, ".", None)(text))
         plain = let("canonical", _canonical(".", None)(text), _without_exponent())
         general = let("plain", plain, lambda digits: _exactly(digits, to))
-        return sql.case([*_quick(text, to, ".", None)[:1], (sql.is_set(text), general)])
+        return sql.case([*_quick(text, to, ".", None)[:1], has_comma, (sql.is_set(text), general)])
 
     return Routine.define(f"parse_native_{_type_name(to)}", parse)
