@@ -185,6 +185,17 @@ def test_the_login_may_come_from_the_environment(postgres, monkeypatch):
     assert lastro.test(path).status == "passed"
 
 
+def test_no_report_shows_what_came_from_the_environment(postgres, monkeypatch):
+    postgres.execute("CREATE TABLE t (a int)")
+    monkeypatch.setenv("TENANT", postgres.name)
+    columns = table(column("a", required=True), quality=[sql_rule("select 0 from {schema}.nope")])
+
+    done = cli("test", contract(columns, servers=[postgres.server | {"schema": "${TENANT}"}]), "--show-sql")
+
+    assert postgres.name not in done.out
+    assert done.out.count("${TENANT}") == 3  # in the SQL, the heading and the server's error
+
+
 def test_a_file_may_refer_to_a_table_in_the_database(postgres):
     postgres.execute("CREATE TABLE parent (id int); INSERT INTO parent VALUES (1), (1), (2)")
     child = table(column("a", relationships=[{"to": "parent.id"}]))

@@ -116,6 +116,7 @@ def test_in_a_frame_the_values_decide_between_near_types():
         (lambda: write("cut.parquet", parquet(**ROWS).read_bytes()[:-20]), "cut.parquet"),
         (lambda: write("lake/_delta_log/0.json", "{").parent.parent, "Delta table"),
         (lambda: [delta("lake"), parquet(**ROWS)], "must be alone"),
+        (pd.DataFrame, "at least one column"),
         (lambda: 42, "this is a int"),
         (lambda: pd.DataFrame({"id": [1, "a"]}), "typed columns"),
     ],
@@ -173,6 +174,28 @@ def test_an_ambiguous_number_is_not_guessed_even_far_down_a_file():
 
     assert "t.csv:300002: `1.299`" in by_id(lastro.test(path, "t.csv"))["t.data"].message
     assert not_passed(lastro.test(path, "t.csv", locale="pt-BR")) == {"t.n.maximum": 1}
+
+
+def test_parquet_files_that_disagree_are_not_merged_in_silence():
+    files = [parquet("1.parquet", id=[1], uf=["SP"]), parquet("2.parquet", uf=[7]), parquet("3.parquet", id=[None])]
+
+    result = lastro.test(contract(table(column("id", "integer"), column("uf", "string"))), files)
+
+    assert [(each.location.path, each.message.id) for each in result.warnings] == [
+        ("2.parquet", "source.column_in_some"),
+        ("3.parquet", "source.column_in_some"),
+        ("2.parquet", "source.column_varies"),
+    ]
+
+
+def test_a_column_is_never_taken_for_one_whose_name_differs_in_case():
+    twins = [column(name, "integer", physicalName=it, options={"minimum": 5}) for name, it in ("ax", "Ay")]
+
+    assert not_passed(lastro.test(contract(table(*twins)), parquet(x=[9], y=[1]))) == {"t.A.minimum": "error"}
+
+
+def test_nanoseconds_may_have_a_bound_that_they_cannot_hold():
+    assert types_verdict("timestamp", None, pa.array([1], pa.timestamp("ns")), maximum="9999-12-31") == {}
 
 
 def test_a_header_alone_is_an_empty_table():

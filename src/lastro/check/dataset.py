@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sqlglot import exp
 
@@ -27,6 +28,13 @@ class Dataset:
     faulty: exp.Expr | None = None  # the row could not be split into cells
     file: exp.Expr | None = None
     line: exp.Expr | None = None
+
+    @cached_property
+    def twins(self) -> dict[str, str]:
+        """Each column whose name the engine would take for an earlier one's, with that one."""
+        first: dict[bytes, str] = {}
+        pairs = ((name, first.setdefault(name.encode().lower(), name)) for name in self.stored_names)
+        return {name: twin for name, twin in pairs if name != twin and self.engine.dialect != "postgres"}
 
     def select(self, columns: Iterable[exp.Expr], where: exp.Expr | None = None) -> exp.Select:
         """Over only those of `rows`' columns that it reads, which on a wide table spares much planning."""

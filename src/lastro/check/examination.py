@@ -57,7 +57,7 @@ class Examination:
                 self.queries += len(engine.queries)
                 for query in engine.queries if self.show_sql else ():
                     text = query.strip() if isinstance(query, str) else engine.render(query, pretty=True)
-                    self.statements.append(text)
+                    self.statements.append(opener.secrets.hidden(text))
 
     def _note_what_was_passed_over(self, contract: Contract) -> None:
         for number, notice in enumerate(contract.notices, start=1):

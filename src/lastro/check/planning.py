@@ -160,6 +160,8 @@ class Planner:
         for name in rule.needs:
             if name not in read:
                 return unrun(rule, Message("rule.column_absent", column=name))
+            if twin := dataset.twins.get(name):
+                return unrun(rule, Message("check.case_twins", column=name, twin=twin), "broken")
             if rule.kind not in _FOR_ANY_TYPE and not isinstance(rule, KeyRule) and _is_mistyped(read[name]):
                 return unrun(rule, Message("check.mistyped", column=name))
         if not isinstance(rule, ForeignKeyRule):

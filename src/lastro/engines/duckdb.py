@@ -158,7 +158,8 @@ class DuckDB:
         self.execute(exp.Create(this=name, kind="VIEW", expression=query.copy(), replace=True))
 
     def register(self, name: str, table: pa.Table) -> None:
-        self._connection.register(name, table)
+        with self._errors():
+            self._connection.register(name, table)
 
     def register_stream(self, name: str, schema: pa.Schema, batches: Callable[[], Iterable[pa.RecordBatch]]) -> None:
         """A table that calls `batches` each time it is scanned, and holds only a few of them at once."""

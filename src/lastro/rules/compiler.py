@@ -214,8 +214,8 @@ def _row_rule(common: dict[str, Any], place: _Place, found: Violation, threshold
 
 
 def _unrun(common: dict[str, Any], error: LastroError) -> Rule:
-    cause = "foreign" if isinstance(error, InapplicableError) else "broken"
-    return UnrunRule(**common | {"cause": cause}, reason=error.message)
+    is_foreign = isinstance(error, InapplicableError)
+    return UnrunRule(**common, cause="foreign" if is_foreign else "broken", reason=error.message)
 
 
 def _require_present(place: _Place) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 from sqlglot import exp
@@ -17,6 +18,7 @@ from lastro.rules.values import number, possible_values, typed_value, zone_of
 
 _EXACT = Context(prec=2000)
 _SHOWN_VALUES = 10
+_NANOSECOND_YEARS = range(1678, 2262)
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,10 @@ def _bound(kind: str, node: Node, subject: Subject) -> Violation:
     if isinstance(bound, Decimal) and subject.type.scale is not None and bound != round(bound):
         # At the column's scale the verdicts are the same, and the engine need not widen a value that may not fit.
         bound = bound.quantize(Decimal(1).scaleb(-subject.type.scale), rounding, _EXACT)
-    condition = sql.template(shape, value=subject.value, bound=_constant(bound, subject))
+    value = subject.value
+    if isinstance(bound, datetime) and bound.year not in _NANOSECOND_YEARS and subject.type.kind == "timestamp":
+        value = sql.cast(value, subject.type)  # or the bound would be cast to nanoseconds, and overflow
+    condition = sql.template(shape, value=value, bound=_constant(bound, subject))
     return Violation(
         _or_nan(condition, subject), Message("demand.bound", column=subject.path, bound=words(node.written))
     )

@@ -16,9 +16,9 @@ AGES = ("freshness", "latency", "retention")
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
 _UNITS = {
-    name: seconds
+    name: Decimal(str(seconds))
     for names, seconds in {
-        "ms millisecond milliseconds": Decimal("0.001"),
+        "ms millisecond milliseconds": 0.001,
         "s sec secs second seconds": 1,
         "m min mins minute minutes": _MINUTE,
         "h hr hrs hour hours": _HOUR,

@@ -1,8 +1,8 @@
 """Parquet files and Delta tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 import pyarrow as pa
@@ -12,7 +12,7 @@ from lastro.check.sources.embedded import Embedded
 from lastro.check.sources.source import Source
 from lastro.contract.model import Table
 from lastro.engines.duckdb_sql import read_parquet
-from lastro.messages import LastroError, Message
+from lastro.messages import LastroError, Location, Message, Notice
 from lastro.rules import sql
 
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 _PLAIN_FEATURES = {"timestampNtz", "TimestampWithoutTimezone", "v2Checkpoint", "V2Checkpoint"}
 
 
-def open_parquet(embedded: Embedded, files: Sequence[Path], table: Table, label: str) -> Source:
-    engine = embedded.engine
+def open_parquet(embedded: Embedded, named: Mapping[Path, str], table: Table, label: str) -> Source:
+    engine, files = embedded.engine, list(named)
     embedded.allow(files)
     scan = read_parquet(files, union_by_name=len(files) > 1)
     stored = {column.name.lower() for column in engine.columns(scan)}
@@ -39,7 +39,44 @@ def open_parquet(embedded: Embedded, files: Sequence[Path], table: Table, label:
         partitions = frozenset()
     view = embedded.view(sql.select(columns, scan), table.stored_name)
     return Source(
-        engine=engine, store="parquet", label=label, table=view, columns=engine.columns(view), untyped=partitions
+        engine=engine,
+        store="parquet",
+        label=label,
+        table=view,
+        columns=engine.columns(view),
+        untyped=partitions,
+        notices=list(_differences(named, table)) if files[1:] else (),
+    )
+
+
+def _differences(files: Mapping[Path, str], table: Table) -> Iterator[Notice]:
+    """What reading several files as one would hide."""
+    import pyarrow.parquet as pq
+
+    # By Parquet's own types, since writers differ in the Arrow ones that they note beside them.
+    try:
+        schemas = {name: pq.read_metadata(path).schema for path, name in files.items()}
+    except pa.ArrowException as error:
+        raise LastroError(Message("engine.failed", cause=str(error).rstrip("."))) from None
+    kinds = {name: {leaf.path.lower(): _kind(leaf) for leaf in schema} for name, schema in schemas.items()}
+    for column in table.columns:
+        found = {name: own[key] for name, own in kinds.items() if (key := column.stored_name.lower()) in own}
+        if found and (lacking := [name for name in kinds if name not in found]):
+            message = Message("source.column_in_some", column=column.stored_name, files=len(lacking), of=len(files))
+            yield Notice(message, Location(lacking[0]))
+        first = next(filter(None, found.values()), None)
+        if odd := next((name for name, kind in found.items() if kind and kind != first), None):
+            message = Message("source.column_varies", column=column.stored_name, first=first, other=found[odd])
+            yield Notice(message, Location(odd))
+
+
+def _kind(leaf: Any) -> str | None:
+    """`None` for a column of nulls, which has no type."""
+    logical = leaf.logical_type.type
+    if logical not in ("NONE", "INT"):
+        return None if logical == "UNKNOWN" else str(logical).lower()
+    return {"INT32": "integer", "INT64": "integer", "INT96": "timestamp"}.get(
+        leaf.physical_type, str(leaf.physical_type).lower()
     )
 
 

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -107,7 +108,7 @@ class Opener:
             elif any(is_whole):
                 source = self._open_duckdb(first, table, label, schema)
             elif all(head.startswith(b"PAR1\x15") for head in heads):
-                source = columnar.open_parquet(embedded, list(files), table, label)
+                source = columnar.open_parquet(embedded, files, table, label)
             else:
                 from lastro.check.sources.text import open_text  # the readers take a while to import
 
@@ -141,7 +142,8 @@ class Opener:
             if schema:
                 self._connections[key].use(schema)
         engine = self._connections[key]
-        return databases.open_stored(engine, engine.tables(schema), table, server.name)
+        source = databases.open_stored(engine, engine.tables(schema), table, server.name)
+        return replace(source, label=self.secrets.hidden(source.label))
 
     def _local(self) -> Embedded:
         if self._embedded is None:

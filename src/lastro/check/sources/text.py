@@ -45,7 +45,7 @@ def open_text(
         others = _other_headers(text, positions, declared)
         fields = [*declared, *_plain_fields(others, text, table.location)]
         staged.append(_stage(embedded, TypedTable(embedded.engine, text, fields, name, locale=locale), fields, name))
-        notices += [Notice(note, Location(name)) for note in text.set_aside()]
+        notices += [Notice(note, Location(name)) for note in text.set_aside() if note.id != "aside.blank"]
         notices += _nameless(others, text, name)
         for field in fields:
             if field.name in positions or not field.column:
