@@ -6,7 +6,8 @@ from typing import Protocol
 from sqlglot import exp
 
 from lastro.contract.types import DOUBLE, DataType
-from lastro.messages import LastroError, Message
+from lastro.messages import LastroError, Message, did_you_mean
+from lastro.pipeline import names
 from lastro.pipeline.exact import Arithmetic
 from lastro.pipeline.expressions import Expression
 from lastro.pipeline.fields import Field
@@ -43,8 +44,20 @@ class Computer:
             tree = self._arithmetic.result(expression.tree, target)
             return tree, self.type_of(attempted(tree))
         except LastroError as error:
-            message = Message("expression.unbound", text=expression.text, cause=error.message)
+            message = Message(
+                "expression.unbound", text=expression.text, cause=error.message, note=self._note(expression)
+            )
             raise LastroError(message, expression.location) from None
+
+    def _note(self, expression: Expression) -> Message | None:
+        """A mistyped name passes for a column of the file, and fails only for being text."""
+        known = [name for name in self._types if not name.endswith(")")]
+        for name in expression.inputs:
+            if names.is_source(name) and names.plain(name) not in known:
+                return Message(
+                    "expression.is_text", column=names.plain(name), hint=did_you_mean(names.plain(name), known)
+                )
+        return None
 
     def truth(self, expression: Expression, *, if_null: bool) -> exp.Expr:
         """Null only where it could not be computed."""

@@ -38,6 +38,10 @@ def source(column: str) -> str:
     return f"{column} (source)"
 
 
+def is_source(name: str) -> bool:
+    return name.endswith(source(""))
+
+
 def joined(join: str, column: str) -> str:
     return f"{join}.{column} (joined)".lower()
 

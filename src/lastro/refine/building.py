@@ -16,6 +16,7 @@ from lastro.lake.ledger import Ledger
 from lastro.lake.publication import Publication
 from lastro.lake.targets import pipeline_name
 from lastro.messages import LastroError, Message, Notice
+from lastro.pipeline import names
 from lastro.pipeline.program import Program
 from lastro.pipeline.reasons import Standing
 from lastro.pipeline.recipe import Recipe
@@ -57,11 +58,7 @@ class Build:
             if rule.cause != "prose":
                 self.session.warn(Notice(Message("run.rule_not_run", rule=rule.id, reason=rule.reason), rule.location))
         for name, expression in self.recipe.order.items():
-            if (
-                expression.inputs
-                and expression.inputs[0].endswith(" (source)")
-                and program.type_of(name).kind == "string"
-            ):
+            if any(map(names.is_source, expression.inputs)) and program.type_of(name).kind == "string":
                 self.session.warn(Notice(Message("run.text_order", column=expression.text), expression.location))
         return Stage(self.session, self._engine, program, self.corrections, self.in_place)
 
