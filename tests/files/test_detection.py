@@ -170,6 +170,8 @@ def test_a_damaged_row_before_a_footer_is_a_reject():
         "id;name;amount\n1;Ana;2\n;Total;3\n4;Bia;5\n",
         "id;note;amount\n1;ok;2\n;left at the door;\n",
         "id;plan;amount\n1;Basic;2\n2;Total;30\n",
+        "a;b;c;d;e\nx;y;z;u;v\nx;y;;;\n\nBranch of the south;;;;\nz;w;;;\n",
+        "id;amount\n1;2\nSubtotal;2\n3\n",
         "title;n\nDune;1\nPage 3 stories;2\n",
     ],
 )

@@ -40,7 +40,7 @@ def blocks(chunks: Iterable[tuple[bytes, float]], *, hold_back: int = 0) -> Iter
         end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
         if len(rest) > limits.ROW_BYTES and len(rest) - max(rest.rfind(b"\n"), rest.rfind(b"\r")) > limits.ROW_BYTES:
             raise LineTooLongError
-        if not end:
+        if not end or (share == 1 and len(rest) < len(chunk)):  # the end of the file makes one block, not two
             rest += chunk
             continue
         data, rest = b"".join((rest, memoryview(chunk)[:end])), chunk[end:]

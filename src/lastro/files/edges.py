@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal, TypeAlias
 
@@ -109,14 +109,14 @@ class Body:
 @dataclass(frozen=True)
 class Header:
     row: Row
-    upper: Row | None = None  # the first line of a two-line header
+    upper: Mapping[int, str] = field(default_factory=dict)  # by column, in a header of several lines
 
     def names(self) -> list[str]:
         """A name that is missing comes from the line above, and one that repeats gains its group from there."""
         names = list(self.row.cells)
         repeats, group = Counter(names), ""
         for index, name in enumerate(names if self.upper else ()):
-            above = self.upper.filled.get(index, "") if self.upper else ""
+            above = self.upper.get(index, "")
             group = above or group
             if index not in self.row.filled:
                 names[index] = above
@@ -137,16 +137,21 @@ def find_header(rows: Sequence[Row], expected: Collection[str] = ()) -> Header |
         index += skipped
     below = rows[index + 1] if index + 1 < len(rows) else None
     if below and _completes(rows[index], below, body):
-        joined = Header(below, rows[index])
+        joined = Header(below, rows[index].filled)
         if Row(0, joined.names()).names_among(expected) >= rows[index].names_among(expected):
             return joined
     return header_at(rows, index)
 
 
 def header_at(rows: Sequence[Row], index: int) -> Header:
-    row, above = rows[index], rows[index - 1]
-    has_upper = index and row.follows(above) and len(above.filled) > 1 and not above.first.endswith(":")
-    return Header(row, above if has_upper else None)
+    """With the lines of names just above it laid over one another, the nearest on top."""
+    names: dict[int, str] = {}
+    for at in range(index - 1, max(index - 3, -1), -1):
+        above = rows[at]
+        if not rows[at + 1].follows(above) or len(above.filled) < 2 or above.first.endswith(":"):
+            break
+        names = above.filled | names
+    return Header(rows[index], names)
 
 
 def _leading_groups(top: Sequence[Row]) -> int:
@@ -235,7 +240,10 @@ def _may_be_data(row: Row, body: Body) -> bool:
     fits, misfits = body.votes(row)
     if body.spans(row) and len(row.filled) * 2 > len(body.used):
         return fits > misfits or not body.kinds or (fits > 0 and len(body.kinds) > 2)
-    return fits > misfits and len(row.filled) > 1
+    if len(row.filled) == 1:
+        return fits > 0 and _kind(row.first) != "code"  # `1 - Preliminary` is a note
+    is_usual = body.spans(row) and any(other.filled.keys() == row.filled.keys() for other in body.rows)
+    return fits > misfits or (is_usual and not misfits)
 
 
 def _is_total(row: Row, earlier: Sequence[Row], body: Body) -> bool:

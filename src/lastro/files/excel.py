@@ -115,7 +115,7 @@ class _Grid:
         if line and line not in self.filled_lines:
             raise content.error(Message("read.no_header_there", line=line))
         if line:
-            rows = self.rows(self.filled_lines[self.filled_lines <= line][-2:])
+            rows = self.rows(self.filled_lines[self.filled_lines <= line][-3:])
             return header_at(rows, len(rows) - 1)
         if header := self.header(expected):
             return header
