@@ -46,7 +46,11 @@ def test_aurora_is_fixed_in_a_spreadsheet(file):
     assert counts(aurora.run("--rebuild")) == (7, 4, 1, 1, 1)
     assert aurora.values("pedido_id") == ["P-1001", "P-1002", "P-1003", "P-1006"]
     assert aurora.query("select uf from bronze.vendas where _line = 5") == [{"uf": "Minas"}]
-    [fact] = [json.loads(line) for line in Path("lake/bronze/vendas/journal.jsonl").open() if '"corrected"' in line]
+    [fact] = [
+        json.loads(line)
+        for line in Path("lake/bronze/vendas/journal.jsonl").read_text().splitlines()
+        if '"corrected"' in line
+    ]
     assert (fact["rows"][1]["old"]["uf"], fact["rows"][1]["new"], bool(fact["by"] and fact["at"])) == (
         "Minas",
         {"uf": "MG"},

@@ -1,5 +1,6 @@
 """A table of the lake may be named by its pipeline file, by its contract, or by its own name."""
 
+import os
 from pathlib import Path
 
 from lastro.lake import run_log, silver
@@ -39,7 +40,8 @@ def pipeline_of(lake: Lake, named: Path, table: str | None = None) -> Pipeline:
     name = table_name(lake, named)
     runs, publication = run_log.runs(lake, table=name), silver.current(lake, name)
     last = next((run for run in runs if run.status != "error"), publication.result if publication else None)
-    path = Path((last or runs[0]).pipeline or "") if last or runs else Path()
+    written = (last or runs[0]).pipeline if last or runs else None
+    path = Path(os.path.relpath((lake.root / (written or "")).resolve()))
     if not path.is_file():
         raise LastroError(Message("lake.pipeline_moved", table=name, path=str(path)))
     return load_pipeline(path, table or (publication.source if publication else name))

@@ -21,7 +21,10 @@ def among_repeated(engine: DuckDB, digest: exp.Expr, hashes: exp.Query) -> exp.E
     if not len(repeated):
         return None
     name = f"lastro_repeated_{next(_serial)}"
-    engine.register(name, pa.table({"hash": repeated}))
+    # From the buffer, since `pa.array` and `pa.table` import pandas wherever it is installed.
+    column = pa.Array.from_buffers(pa.uint64(), len(repeated), [None, pa.py_buffer(repeated)])
+    batch = pa.RecordBatch.from_arrays([column], schema=pa.schema([("hash", pa.uint64())]))
+    engine.register_stream(name, batch.schema, lambda: [batch])
     return exp.In(this=digest.copy(), query=exp.Subquery(this=sql.select([sql.column("hash")], sql.table(name))))
 
 

@@ -25,6 +25,8 @@ class Lake:
         self._marker = root / "lastro.json"
         if root.exists() and not root.is_dir():
             raise LastroError(Message("lake.not_a_folder", path=str(root)))
+        if escape := re.search("%[0-9A-Fa-f]{2}", str(root.absolute())):  # deltalake would take it for a URL's
+            raise LastroError(Message("lake.escaped_path", path=str(root.absolute()), part=escape[0]))
         found = disk.read_json(self._marker)["format"] if self.exists else FORMAT
         if found > FORMAT:
             raise LastroError(Message("lake.too_new", found=found, known=FORMAT), Location(str(root)))

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from deltalake import CommitProperties, DeltaTable, Schema
@@ -26,12 +27,18 @@ def current(lake: Lake, table: str) -> Publication | None:
 
 
 def history(lake: Lake, table: str) -> Iterator[Publication]:
-    """The newest first."""
-    with _errors(lake, table):
-        delta = _open(lake, table)
-        for commit in delta.history() if delta else ():
-            if _MANIFEST in commit:
-                yield Publication.read(lake, table, commit[_MANIFEST])
+    """The newest first. deltalake's own `history` is empty, with no error, when the path holds a `#`."""
+    for entry in reversed(_log_entries(lake, table)):
+        try:
+            facts = [json.loads(line).get("commitInfo", {}) for line in entry.read_bytes().splitlines()]
+        except ValueError:
+            raise LastroError(Message("lake.damaged"), Location(str(entry))) from None
+        for run in (fact[_MANIFEST] for fact in facts if _MANIFEST in fact):
+            yield Publication.read(lake, table, run)
+
+
+def _log_entries(lake: Lake, table: str) -> list[Path]:
+    return sorted(entry for entry in (lake.silver(table) / "_delta_log").glob("*.json") if entry.stem.isdigit())
 
 
 def published(lake: Lake) -> list[Publication]:
@@ -82,7 +89,7 @@ def commit(lake: Lake, publication: Publication) -> None:
 
 def mend_log(lake: Lake, table: str) -> None:
     """A power cut between a commit and its sync can leave the newest entry cut short. That run never reported back."""
-    entries = sorted((lake.silver(table) / "_delta_log").glob("[0-9]*.json"))
+    entries = _log_entries(lake, table)
     try:
         actions = [json.loads(line) for line in entries[-1].read_bytes().splitlines()] if entries else [None]
     except ValueError:
@@ -108,8 +115,7 @@ def _delta_type(data_type: DataType) -> str | dict[str, Any]:
 
 
 def _open(lake: Lake, table: str) -> DeltaTable | None:
-    has_commit = any((lake.silver(table) / "_delta_log").glob("[0-9]*.json"))
-    return DeltaTable(lake.silver(table).absolute()) if has_commit else None
+    return DeltaTable(lake.silver(table).absolute()) if _log_entries(lake, table) else None
 
 
 def _file_names(delta: DeltaTable | None) -> set[str]:

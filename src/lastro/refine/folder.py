@@ -35,7 +35,6 @@ def run_folder(folder: Path, request: Request, options: Options) -> RunResult:
             "run": "",
             "table": source_of(pipelines[path]),
             "started_at": started.isoformat(),
-            "pipeline": str(path),
         }
         stopped = [results[earlier].table for earlier in upstream[path] if results[earlier].exit_code]
         try:

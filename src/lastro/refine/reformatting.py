@@ -21,8 +21,10 @@ def is_reformatting(old: str, new: str, *, is_text: bool, is_blamed: bool, is_un
     """`is_blamed`: a rule failed on the cell. `is_unreadable`: the rule that failed was its type."""
     if old.replace("\r\n", "\n") == new.replace("\r\n", "\n"):
         return True
-    if is_unreadable or re.sub("[0-9]", "0", old) == re.sub("[0-9]", "0", new):
+    if is_unreadable:
         return False
+    if re.sub("[0-9]", "0", old) == re.sub("[0-9]", "0", new):  # a person's edit, unless digits past the 15th went
+        return old.isdigit() and not new[_EXCEL_DIGITS:].strip("0") and _is_same_number(old, new)
     if is_text and (is_blamed or len(new) > len(old)) and _numbers(old) & _numbers(new):
         return old.isdigit() and new == (old.lstrip("0") or "0")  # zeros that were lost, and not ones put back
     if _is_same_number(old, new):

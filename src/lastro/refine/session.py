@@ -58,7 +58,7 @@ class Session:
             rows=target.current.rows if target.current else Counts(),
             dry_run=options.dry_run,
             silver=str(lake.silver(target.table)) if target.current else None,
-            pipeline=str(pipeline.path.absolute()),
+            pipeline=_seen_from(lake.root, pipeline.path),
         )
 
     def warn(self, message: Message | Notice, file: str | None = None) -> None:
@@ -102,6 +102,14 @@ def opened(pipeline: Pipeline, options: Options, action: Action = "run") -> Iter
                 raise
     except OSError as error:
         raise os_error(error) from None
+
+
+def _seen_from(folder: Path, path: Path) -> str:
+    """So that a project and its lake can move together."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return str(path.resolve())
 
 
 def _log_failure(session: Session, error: LastroError) -> None:

@@ -96,7 +96,7 @@ class RunResult:
     published: bool = False  # a halted run may still have published other loads
     dry_run: bool = False
     silver: str | None = None  # the folder of the Delta table
-    pipeline: str | None = None
+    pipeline: str | None = None  # its file, from the lake's folder
     sql: str | None = field(default=None, repr=False)  # when asked for
     tables: tuple[RunResult, ...] = ()  # one for each pipeline, when a folder was run
 

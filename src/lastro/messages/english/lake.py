@@ -31,4 +31,5 @@ WORDING = {
     "verify.unreadable": "This file is missing or damaged. `run --rebuild` makes it again.",
     "verify.other_files": "The Delta table does not hold the files that were published. The next run rebuilds it.",
     "verify.unbalanced": "The rows do not add up: {bronze:n} in Bronze, {silver:n} in Silver, {rejected:n} rejected.",
+    "lake.escaped_path": "Delta cannot open a table under {path}, because of {part:q}. Put the lake elsewhere.",
 }
