@@ -194,3 +194,9 @@ def test_control_characters_do_not_reach_the_terminal():
         out = cli(*arguments).out
         assert "\\x1b" in out
         assert "\x1b" not in out
+
+
+def test_a_column_that_fits_another_format_says_which():
+    project = Project([ID, column("d", "date", format="yyyy-MM-dd")])
+    assert "dd/MM/yyyy" in project.load("id;d\n1;25/12/2026\n2;03/04/2026\n", file="1.csv", code=1)["message"]
+    assert warned(project.load("id;d\n1;25/12/2026\n2;\n", file="2.csv", code=1), "dd/MM/yyyy")

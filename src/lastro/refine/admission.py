@@ -1,10 +1,11 @@
 """Judges each new load once: it is accepted, or it is held."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from sqlglot import exp
 
+from lastro.files.profile.fit import better_fit
 from lastro.files.survey import AmbiguousError
 from lastro.lake.journal import Discarded, Load, Measured
 from lastro.lake.ledger import Ledger
@@ -94,13 +95,22 @@ class Admission:
         ]
         for warning in (*opened.table.set_aside(), *drift.warnings()):
             self._session.warn(warning, load.path)
+        fits = list(self._better_fits(load, by_rule))
         if not self._force and (cause := guards.halt(pipeline, measured, peers, rules)):
             self._put_aside(load)
-            return cause
-        for jump in guards.jumps(measured, peers):
-            self._session.warn(jump, load.path)
+            return Message("guard.with_fit", cause=cause, fit=fits[0]) if fits else cause
+        for warning in (*fits, *guards.jumps(measured, peers)):
+            self._session.warn(warning, load.path)
         self._session.journal.add(measured)
         return None
+
+    def _better_fits(self, load: Load, broken_rules: Collection[str]) -> Iterator[Message]:
+        """Where no value of a column could be read, the spelling that they do have."""
+        for field in self._recipe.fields:
+            rule = f"{self._stage.program.table.name}.{field.name}.type"
+            texts = self._stage.unreadable_texts(load.number, field.name, rule) if rule in broken_rules else []
+            if texts and (fit := better_fit(field, texts)):
+                yield fit
 
     def _reused_path(self, load: Load) -> Message | None:
         if self._ledger.mode != "append" or self._recipe.key:

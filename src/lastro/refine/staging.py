@@ -23,6 +23,7 @@ from lastro.results.run import Counts, RuleCount
 from lastro.rules import sql
 
 STAGED = "staged"
+_SAMPLE_TEXTS = 500
 ROW, STANDING = sql.column(names.ROW), sql.column(names.STANDING)
 LOAD = sql.template(":row // :size", row=ROW, size=names.LINES_PER_LOAD)
 
@@ -166,6 +167,16 @@ class Stage:
             if reason.effect == outcome:
                 message, value = (str(reason.message), value) if reason.message else (value, None)
                 yield RuleCount(reason.rule, outcome, rows, message, value, *self.place(first))
+
+    def unreadable_texts(self, load: int, column: str, rule: str) -> list[str]:
+        """Some of the texts that broke a column's type, if not one of its values parsed."""
+        if self.engine.fetch(self.rows([ROW], in_loads([load]), sql.is_set(sql.column(column))).limit(1)):
+            return []
+        position = next(at for at, reason in enumerate(self.program.reasons, start=1) if reason.rule == rule)
+        entry = sql.column("entry")
+        each = self.rows([sql.named(exp.Explode(this=sql.column(names.REASONS)), entry.name)], in_loads([load]))
+        texts = sql.select([sql.field(entry, "value")], each, sql.field(entry, "reason").eq(position))
+        return [text for (text,) in self.engine.fetch(texts.distinct().limit(_SAMPLE_TEXTS))]
 
     def place(self, row: int) -> tuple[str, int]:
         load, line = divmod(row, names.LINES_PER_LOAD)

@@ -73,6 +73,7 @@ WORDING = {
     "guard.load_shrank": "The load has {rows:row|rows} where the last had {before:n}, and `max_shrink` is {limit}.",
     "guard.silver_shrank": "Silver would go from {before:n} to {after:row|rows}, and `max_shrink` is {limit}.",
     "guard.cause": "{rule} caught {rows:n}: {demand} (line {line}{value}).",
+    "guard.with_fit": "{cause} {fit}",
     "guard.value": " has {value:q}",
     "jump.volume": "The volume collapsed: {rows:row|rows}, where earlier loads had {usual:n}.",
     "jump.invalid": (
