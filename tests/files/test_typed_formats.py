@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import struct
 import uuid
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
@@ -168,6 +169,15 @@ def test_a_stray_cell_that_would_exhaust_memory_is_refused():
     book.active["A1"] = book.active["XFD1048576"] = "x"
     book.save("far")
     assert refusal(Path("far")).message.id == "read.sheet_too_large"
+
+
+def test_an_xls_that_claims_billions_of_rows_is_refused():
+    book = xlwt.Workbook()
+    book.add_sheet("s").write(0, 0, "a")
+    book.save("old")
+    dimensions = struct.Struct("<HHIIHH")
+    sound, absurd = dimensions.pack(0x200, 14, 0, 1, 0, 1), dimensions.pack(0x200, 14, 0, 2**32 - 1, 0, 255)
+    assert refusal(Path("old").read_bytes().replace(sound, absurd)).message.id == "read.damaged_xls"
 
 
 def test_a_damaged_workbook():

@@ -52,6 +52,9 @@ def test_the_text_says_how_and_why_with_the_first_rows_and_the_faulty_ones():
         (["10.0.0.1", "10.0.0.2"], "x", ("string", None)),
         (["1.2.10", "1.3.11"], "x", ("string", None)),
         (["2019/20", "2020/21"], "x", ("string", None)),
+        (["31/02/2026"], "x", ("string", None)),
+        (["00/00/0000", "25/12/2026"], "x", ("date", None)),
+        (["10:30", "10:45", "03/04/2026"], "x", ("string", None)),
         (["", ""], "x", ("string", None)),
     ],
 )

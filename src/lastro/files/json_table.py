@@ -19,7 +19,7 @@ from lastro.files.json_values import Document, Item, Number, as_json, line_items
 from lastro.files.layout import Lines
 from lastro.messages import Message, did_you_mean
 
-_BATCH_ROWS = 10_000
+_BATCH_ROWS = 5_000
 
 
 class JsonTable:

@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,6 +46,8 @@ class Workbook:
         data = content.whole()
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise content.error(Message("read.password"))
+        if not data.startswith(b"PK") and _ends_the_process(data):
+            raise content.error(Message("read.damaged_xls"))
         with self._errors():
             self.uncalculated = self._scan(data) if data.startswith(b"PK") else 0
             self._reader = fastexcel.read_excel(data)
@@ -127,6 +131,13 @@ class Workbook:
         except BaseException as error:  # a panic in the Rust reader is no `Exception`
             cause = str(error).partition("\n")[0].rstrip(".")
             raise self._content.error(Message("read.damaged_workbook", cause=cause)) from None
+
+
+def _ends_the_process(data: bytes) -> bool:
+    """A damaged xls can make the Rust reader ask for terabytes and abort, so another process opens it first."""
+    trial = "import sys, fastexcel; fastexcel.read_excel(sys.stdin.buffer.read())"
+    finished = subprocess.run([sys.executable, "-P", "-c", trial], input=data, capture_output=True, check=False)
+    return b"memory allocation of" in finished.stderr or finished.returncode < 0
 
 
 def _column_number(letters: bytes) -> int:

@@ -18,7 +18,8 @@ _AS_NINES = np.frombuffer(bytes(range(256)).translate(bytes.maketrans(b"01234567
 _WORDS = rf"{MONTH_NAME}|{WEEKDAY}|r\$|us\$|de|of|[àa]s|at|st|nd|rd|th|[ap]\.?m\.?|utc|gmt|[tzeh]"
 _VALUE_LIKE = rf"(?i)^(?:[-9\s\x{{a0}}\x{{202f}}\x{{2212}}.,:/+()'$€£º°]|{_WORDS})+$"
 _ORDER_TRAITS = (r"^\D*(?:1[3-9]|[23]\d)\D", r"^\D*\d\d?[-/.](?:1[3-9]|[23]\d)\D")
-STAND_INS = r"^\s*(?:[-.*?]+|[xX]|#?(?i:null|nulo|none|nan|nat|nil|ne|n[/.]?[ad]\.?)#?|\\N)?\s*$"
+_ZERO_DATES = ("00/00/0000", "00.00.0000", "0000-00-00", "0000-00-00 00:00:00")
+_STAND_INS = r"^\s*(?:[-.*?]+|[xX]|#?(?i:null|nulo|none|nan|nat|nil|ne|n[/.]?[ad]\.?)#?|\\N)?\s*$"
 
 
 @dataclass
@@ -67,9 +68,10 @@ class Census:
             self.few = None
         found = pa.table({"value": values, "count": counts})
         shapes = pc.dictionary_encode(_shapes(values))
-        is_stand_in = pc.match_substring_regex(shapes.dictionary, STAND_INS).take(shapes.indices)
+        is_stand_in = pc.match_substring_regex(shapes.dictionary, _STAND_INS).take(shapes.indices)
+        is_stand_in = pc.or_(is_stand_in, pc.is_in(values, pa.array(_ZERO_DATES)))
         self.stand_ins.update({row["value"]: row["count"] for row in found.filter(is_stand_in).to_pylist()})
-        is_shaped = _is_value_like(shapes.dictionary).take(shapes.indices)
+        is_shaped = pc.and_not(_is_value_like(shapes.dictionary).take(shapes.indices), is_stand_in)
         words = found.filter(pc.invert(pc.or_(is_shaped, is_stand_in)))
         if len(words):
             self._add_words(words, is_native)

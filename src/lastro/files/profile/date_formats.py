@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 
 from lastro.messages import LastroError
-from lastro.rules.parsing.date_patterns import MONTH_NAME, WEEKDAY, java_pattern
+from lastro.rules.parsing.date_patterns import MONTH_NAME, MONTH_PREFIXES, WEEKDAY, java_pattern
 
 _CLOCK = re.compile(
     r"(?<![0-9:])(?P<hour>[0-9]{1,2})(?P<colon>[:h])[0-9]{2}(?P<second>:[0-9]{2}(?P<fraction>[.,][0-9]+)?)?"
@@ -112,6 +113,11 @@ def _fits(text: str, pattern: str) -> bool:
     match = re.fullmatch(compiled.regex, text)
     if not match or (not compiled.has_date and "X" in pattern):
         return False
-    ranges = {"month": range(1, 13), "day": range(1, 32), "year": range(100) if compiled.century else range(1, 10_000)}
-    found = zip(compiled.parts, match.groups(), strict=True)
-    return all(int(value) in ranges[part] for part, value in found if part in ranges and value.isdigit())
+    found = dict(zip(compiled.parts, match.groups(), strict=True))
+    month = found.get("month", "1")
+    number = int(month) if month.isdigit() else MONTH_PREFIXES.split().index(month[:3]) % 12 + 1
+    try:
+        date(int(compiled.century + found.get("year", "2000")), number, int(found.get("day", "1")))
+    except ValueError:
+        return False
+    return True

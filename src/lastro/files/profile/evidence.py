@@ -47,7 +47,7 @@ class Evidence:
 
     @cached_property
     def dates(self) -> list[tuple[Shape, list[Format]]]:
-        """A shape whose least or greatest value is no date, such as `00/00/0000`, is judged by the other."""
+        """A shape whose least or greatest value is no date, such as `31/02/2026`, is judged by the other."""
         found = []
         for shape in self.census.shapes.values():
             formats = formats_of(shape.least, shape.most)

@@ -10,7 +10,7 @@ from lastro.contract.types import BOOLEAN, DOUBLE, INTEGER, MAX_PRECISION, STRIN
 from lastro.files.profile import hints
 from lastro.files.profile.census import Shape
 from lastro.files.profile.date_formats import merged
-from lastro.files.profile.evidence import Evidence, Votes
+from lastro.files.profile.evidence import Evidence, Votes, is_most
 from lastro.messages import Message
 from lastro.pipeline.spec import Locale
 from lastro.results.inspect import ColumnProfile
@@ -19,7 +19,7 @@ from lastro.rules.parsing import Mark
 _SPARE_DIGITS = 3  # before the decimal mark, so that tomorrow's larger amounts fit
 _LONGEST_INTEGER = 15  # digits; a longer one is an identifier
 _LONGEST_FRACTION = 15  # digits; a longer one was printed from a double
-_MIXED = 0.2  # the share at which a second decimal mark is a habit of the column and not damage
+_MIXED = 0.1  # the share at which a second decimal mark is a habit of the column and not damage
 _LOCALES = {(True, True): "pt-BR", (True, False): "pt-BR", (False, True): "en-GB", (False, False): "en-US"}
 
 
@@ -156,10 +156,10 @@ def _as_date(column: Evidence, habits: Habits) -> ColumnProfile:
     dated = "timestamp" if kinds["timestamp"] else "date"
     kind = "time" if kinds["time"] * 2 > kinds.total() else dated
     chosen = [(shape, entry) for shape, entry in chosen if (entry.kind == "time") == (kind == "time")]
-    if not chosen:
+    if not is_most(sum(shape.count for shape, _ in chosen), column.values):
         return ColumnProfile(column.header, STRING)
     formats = merged((entry.pattern, shape.count) for shape, entry in chosen if not shape.is_native)
-    if is_guess:
+    if is_guess and kind != "time":
         example, guess = next((shape.most, entry.pattern) for shape, entry in chosen if entry.day_first is not None)
         notes.append(Message("note.order", value=example, pattern=guess, reason=habits.order_reason))
     if any(re.search("(?<!y)yy(?!y)", pattern) for pattern in formats):

@@ -20,6 +20,7 @@ WORDING = {
     "read.header_bytes": "The header cannot be read. {fault}",
     "read.markup": "This is HTML or XML, whatever its name says. Open it in a spreadsheet and save it as xlsx or CSV.",
     "read.damaged_workbook": "The workbook is damaged, or this is no workbook: {cause}.",
+    "read.damaged_xls": "The workbook is damaged: it gives an impossible size. Open it and save it as xlsx.",
     "read.workbook_too_large": "The workbook unpacks to over {limit:n} bytes, the limit. Save the sheet as CSV.",
     "read.sheet_too_large": (
         "A sheet spans {rows:n} rows and {columns:n} columns, and the limit is {limit:n} cells. "
