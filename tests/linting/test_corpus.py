@@ -40,6 +40,9 @@ ON_PURPOSE = [
     ),
 ]
 
+# The files of the corpus that pass on purpose, and the warning on which `--strict` fails them.
+ONLY_WARNED = {"invalid-quality-metric.odcs.yaml": "unknown-metric"}
+
 
 def cases(folder):
     expected = json.loads(shared(f"corpus/{folder}/expected.json").read_text(encoding="utf-8"))
@@ -66,6 +69,9 @@ def test_every_file_gets_the_verdict_of_the_version_that_it_declares(folder):
         expected[path] = bool(facts.get("valid_by_declared_schema", facts.get("valid_by_official_schema")))
         result = lastro.lint(path)
         found[path] = result.status != "failed"
+        if path.name in ONLY_WARNED:
+            assert [each.rule for each in result.findings if each.severity != "info"] == [ONLY_WARNED[path.name]]
+            found[path] = lastro.lint(path, strict=True).status != "failed"
         if facts.get("upstream_says") == "valid" and not found[path]:  # it declares too old a version
             assert [each.rule for each in result.findings if each.severity == "error"] == ["newer-feature"]
     assert found == expected

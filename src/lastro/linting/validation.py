@@ -143,6 +143,10 @@ class _Explainer:
         elif error.validator == "type" or error.context:
             kinds = _kinds_wanted(error.context) if error.context else [demand] if type(demand) is str else demand
             yield self._breach("wrong-type", self._wrong_kind(kinds))
+        elif error.validator == "enum" and node.key == "metric":
+            if isinstance(node.value, str):  # other tools add metrics of their own, so this is only a warning
+                hint = did_you_mean(node.value, demand) or Message("hint.choices", names=demand)
+                yield self._breach("unknown-metric", Message("rule.unknown_metric", metric=node.value, hint=hint))
         elif error.validator != "oneOf":  # several branches fit only what is no mapping, and that has its own error
             yield self._breach("invalid-value", self._bad_value(str(error.validator), demand))
 
