@@ -1,7 +1,7 @@
 """Builds SQL trees. Users' text enters only as a literal or a quoted name, never as SQL."""
 
 from collections.abc import Iterable, Sequence
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cache
 from typing import TypeAlias
@@ -53,8 +53,8 @@ def literal(value: Value) -> exp.Expr:
         digits = exp.Literal(this=format(Decimal(value).copy_abs(), "f"), is_string=False)
         return exp.Neg(this=digits) if value < 0 else digits
     if isinstance(value, datetime):
-        instant = value.astimezone(UTC) if value.tzinfo else value
-        return cast(literal(instant.isoformat(" ")), DataType("timestamp", zoned=value.tzinfo is not None))
+        # It keeps its own offset: in UTC, the last hours of 9999 in São Paulo are a year that Python lacks.
+        return cast(literal(value.isoformat(" ")), DataType("timestamp", zoned=value.tzinfo is not None))
     if isinstance(value, date | time):
         return cast(literal(value.isoformat()), DataType("date" if isinstance(value, date) else "time"))
     if "\0" in value:  # no SQL string can hold one

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, time, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
@@ -78,7 +78,17 @@ def _temporal(text: str, column: Column, data_type: DataType) -> Value:
     zone: tzinfo = ZoneInfo(name) if name else UTC
     moment = moment if moment.tzinfo else moment.replace(tzinfo=zone)
     # A column with no zone holds the wall clock of the contract's.
-    return moment.astimezone(zone).replace(tzinfo=None) if data_type.zoned is False else moment
+    return _wall_clock(moment, zone) if data_type.zoned is False else moment
+
+
+def _wall_clock(moment: datetime, zone: tzinfo) -> datetime:
+    """One that falls outside the years 1 to 9999 becomes the nearest moment within them."""
+    try:
+        return moment.astimezone(zone).replace(tzinfo=None)
+    except OverflowError:  # perhaps only on the way, in UTC
+        clock = moment.replace(tzinfo=None)
+        shift = (zone.utcoffset(clock) or timedelta()) - (moment.utcoffset() or timedelta())
+        return clock + max(datetime.min - clock, min(shift, datetime.max - clock))
 
 
 def _as_formatted(text: str, column: Column) -> datetime | None:
