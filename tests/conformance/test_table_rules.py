@@ -284,3 +284,29 @@ def test_a_missing_table_breaks_the_contract(site):
 
     assert not_passed(result) == {"order.present": "failed", "order.a.present": "skipped"}
     assert "Did you mean `orders`?" in result.checks[0].message
+
+
+@pytest.mark.parametrize("zone", ["America/Sao_Paulo", "Asia/Tokyo"])
+@pytest.mark.parametrize("stored_zone", [None, "UTC"])
+@pytest.mark.parametrize("offset", ["", "Z", "-11:00", "+11:00"])
+def test_bounds_may_be_the_ends_of_the_calendar(site, zone, stored_zone, offset):
+    first, last = f"0001-01-01T00:00:00{offset}", f"9999-12-31T23:59:59{offset}"
+    columns = table(
+        column("a", "timestamp", options={"defaultTimezone": zone, "minimum": first, "maximum": last}),
+        column("b", "timestamp", options={"defaultTimezone": zone, "minimum": last, "maximum": first}),
+    )
+    values = pa.array([NOW], pa.timestamp("us", stored_zone))
+
+    result = site.test(columns, rows={"t": {"a": values, "b": values}})
+
+    assert not_passed(result) == {"t.b.minimum": 1, "t.b.maximum": 1}
+
+
+def test_a_query_that_takes_too_long_is_stopped_alone(site):
+    endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT COUNT(*) FROM n"
+    rules = [sql_rule(endless, "slow"), sql_rule("SELECT COUNT(*) - 1 FROM {object}", "quick")]
+
+    result = site.test(table(column("a", required=True), quality=rules), rows={"t": {"a": [1]}}, sql_timeout=0.5)
+
+    assert not_passed(result) == {"slow": "error"}
+    assert "stopped after 0.5 s" in by_id(result)["slow"].message

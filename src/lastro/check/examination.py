@@ -78,7 +78,7 @@ class Examination:
 
     def _test_table(self, contract: Contract, plan: Plan) -> list[Check]:
         request, dataset, source = self.request, plan.dataset, plan.source
-        measured = measure(dataset, plan.rules) if dataset else Measurements()
+        measured = measure(dataset, plan.rules, request.sql_timeout) if dataset else Measurements()
         checks = [judge(rule, measured, now=request.now, strict=request.strict) for rule in plan.rules]
         self.tables.append(
             TableSummary(plan.table.name, contract.location.path, source.label if source else None, measured.rows)

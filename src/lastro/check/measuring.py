@@ -28,7 +28,7 @@ def violation(dataset: Dataset, rule: RowRule) -> exp.Expr:
     return rule.violation if isinstance(rule, ReadingRule) else dataset.blamed(rule.violation, rule.needs)
 
 
-def measure(dataset: Dataset, rules: Sequence[Rule]) -> Measurements:
+def measure(dataset: Dataset, rules: Sequence[Rule], sql_timeout: float | None = None) -> Measurements:
     """A rule whose SQL fails gets the error as its figure, and the others are still measured."""
     found = Measurements()
     aggregates: dict[str, exp.Expr] = {}
@@ -37,7 +37,7 @@ def measure(dataset: Dataset, rules: Sequence[Rule]) -> Measurements:
         if isinstance(rule, KeyRule) and first_with_key.setdefault(rule.key, rule.id) != rule.id:
             continue
         try:
-            taken = _figure_or_aggregate(dataset, rule, found)
+            taken = _figure_or_aggregate(dataset, rule, found, sql_timeout)
         except LastroError as error:
             taken = error
         (aggregates if isinstance(taken, exp.Expr) else found.figures)[rule.id] = taken
@@ -57,7 +57,7 @@ def measure(dataset: Dataset, rules: Sequence[Rule]) -> Measurements:
     return found
 
 
-def _figure_or_aggregate(dataset: Dataset, rule: Rule, found: Measurements) -> Any:
+def _figure_or_aggregate(dataset: Dataset, rule: Rule, found: Measurements, sql_timeout: float | None) -> Any:
     engine = dataset.engine
     match rule:
         case LookupRule():
@@ -78,7 +78,7 @@ def _figure_or_aggregate(dataset: Dataset, rule: Rule, found: Measurements) -> A
         case KeyRule():
             return engine.fetch(keys.surplus_query(dataset, rule))[0][0]
         case QueryRule():
-            return own_sql.answer(dataset, rule)
+            return own_sql.answer(dataset, rule, sql_timeout)
     return None
 
 

@@ -1,22 +1,38 @@
 """Runs the query of a `sql` rule, as its author wrote it."""
 
 import math
+import os
 import re
+from contextlib import suppress
 from decimal import Decimal
 
 from sqlglot import Dialect, ErrorLevel, exp, transpile
 from sqlglot.errors import SqlglotError
 
 from lastro.check.dataset import Dataset
+from lastro.engines.base import time_limit
 from lastro.messages import LastroError, Message
 from lastro.rules import sql
 from lastro.rules.model import QueryRule
 from lastro.rules.placeholders import filled
 
+_DEFAULT_SECONDS = 1800
 
-def answer(dataset: Dataset, rule: QueryRule) -> int | Decimal | None:
+
+def seconds_allowed(asked: float | None = None) -> float:
+    """For each query. Zero is no limit."""
+    given = (os.environ.get("LASTRO_SQL_TIMEOUT") or _DEFAULT_SECONDS) if asked is None else asked
+    with suppress(ValueError):
+        if (seconds := float(given)) >= 0:
+            return seconds
+    raise LastroError(Message("engine.bad_time_limit", value=str(given)))
+
+
+def answer(dataset: Dataset, rule: QueryRule, seconds: float | None = None) -> int | Decimal | None:
     """The query's one number. `None` when it gives no row, a null or NaN."""
-    rows = dataset.engine.fetch_as_written(_statement(dataset, rule), limit=2)
+    statement = _statement(dataset, rule)
+    with time_limit(dataset.engine, seconds_allowed(seconds)):
+        rows = dataset.engine.fetch_as_written(statement, limit=2)
     if len(rows) > 1 or (rows and len(rows[0]) != 1):
         raise LastroError(Message("check.sql_not_single"))
     value = rows[0][0] if rows else None

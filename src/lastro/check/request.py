@@ -30,6 +30,7 @@ class Request:
     strict: bool
     locale: Locale | None
     memory_limit: int | None
+    sql_timeout: float  # in seconds, for each `sql` rule
     output: Path | None  # for the failing rows
 
     def data_for(self, contract: Contract, table: Table) -> list[Any]:

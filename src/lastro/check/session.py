@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from lastro.check.examination import Examination
 from lastro.check.failed_rows import failed_rows_file
+from lastro.check.own_sql import seconds_allowed
 from lastro.check.planning import home_server
 from lastro.check.prospect import Prospect
 from lastro.check.request import Request, as_paths, contracts_at, data_by_table
@@ -36,6 +37,7 @@ def test(
     show_sql: bool = False,
     locale: str | None = None,
     memory_limit: int | None = None,
+    sql_timeout: float | None = None,
 ) -> TestResult:
     """Check data against one or more contracts.
 
@@ -60,6 +62,7 @@ def test(
         strict=strict,
         locale=locale_named(Node(locale, Location("--locale"), "locale", locale)) if locale else None,
         memory_limit=memory_limit,
+        sql_timeout=seconds_allowed(sql_timeout),
         output=Path(failed_rows) if failed_rows else None,
     )
     servers = {each: home_server(each.contract, request) for each in prospects if selection.may_take(each.rules)}

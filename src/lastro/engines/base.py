@@ -1,6 +1,8 @@
 """What every engine supplies."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, Protocol
@@ -9,7 +11,7 @@ import pyarrow as pa
 from sqlglot import exp
 
 from lastro.contract.types import DataType
-from lastro.messages import LastroError
+from lastro.messages import LastroError, Message
 from lastro.rules import sql
 from lastro.rules.primitives import Primitive, Routine
 
@@ -48,6 +50,31 @@ class Engine(Protocol):
         """The first rows of a person's own SQL, which may be one query and nothing else."""
 
     def cancel(self) -> None: ...
+
+
+@contextmanager
+def time_limit(engine: Engine, seconds: float) -> Iterator[None]:
+    """Cancels the engine's work after so long. Zero is no limit."""
+    done, expired = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        wait = min(seconds or threading.TIMEOUT_MAX, threading.TIMEOUT_MAX)
+        while not done.wait(wait):
+            expired.set()
+            engine.cancel()
+            wait = 1  # a cancel that comes between two statements is lost
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    except (EngineError, KeyboardInterrupt):  # DuckDB tells of a cancel as it does of Ctrl-C
+        if not expired.is_set():
+            raise
+        raise EngineError(Message("engine.out_of_time", seconds=f"{seconds:g}")) from None
+    finally:
+        done.set()
+        watcher.join()
 
 
 def lowered(tree: exp.Expr, lowerings: Lowerings) -> exp.Expr:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any, Self
 
@@ -115,7 +115,8 @@ class PostgreSQL:
             return cursor.fetchmany(limit)
 
     def cancel(self) -> None:
-        self._connection.cancel_safe()
+        with suppress(psycopg.Error):  # the statement itself will tell of a connection that is lost
+            self._connection.cancel_safe()
 
     def _cursor(self) -> psycopg.ServerCursor[Row]:
         return self._connection.cursor(f"lastro_{next(self._cursors)}")

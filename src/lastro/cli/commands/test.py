@@ -51,6 +51,10 @@ def _by_table(ctx: click.Context, _: click.Parameter, values: tuple[str, ...]) -
 @click.option("--strict", is_flag=True, help="Also fail on undeclared columns and on rules that were not run.")
 @click.option("--show-sql", is_flag=True, help="Print the statements that read rows.")
 @click.option("-v", "--verbose", is_flag=True, help="List the checks that passed too.")
+@click.option(
+    "--sql-timeout", type=float, metavar="SECONDS",
+    help="Stop a contract's own query after this long; 0 is never.  [default: LASTRO_SQL_TIMEOUT, or 1800]",
+)  # fmt: skip
 @memory_option
 @format_option("junit", "markdown", "github", "sarif", "html")
 @click.pass_context
