@@ -33,7 +33,7 @@ def reading_options(command: F) -> F:
 def declared(options: dict[str, Any]) -> "tuple[FileSettings, Locale | None]":
     """Checked as the same keys are in a pipeline file."""
     from lastro.contract.document import Node
-    from lastro.pipeline.reader import _source as read_source
+    from lastro.pipeline.reader import read_source
 
     sheet = options["sheet"]
     given = options | {"sheet": int(sheet) if sheet and sheet.isdecimal() and len(sheet) < 3 else sheet}

@@ -71,7 +71,7 @@ def read_pipeline(root: Node, contract: Contract | None = None) -> Pipeline:
         table=table,
         document=root,
         fingerprint=contract.fingerprint[:32] + root.fingerprint()[:32],
-        source=_source(source) if source else Source(),
+        source=read_source(source) if source else Source(),
         sql=root.get("sql"),
         joins={name: _join(node) for name, node in _entries(root.get("joins")).items()},
         outputs=tuple(map(_output, outputs.one_or_many())) if outputs else (),
@@ -111,7 +111,7 @@ def _table(contract: Contract, name: str | None, location: Location) -> Table:
     return table
 
 
-def _source(node: Node) -> Source:
+def read_source(node: Node) -> Source:
     if table := node.get("table"):
         raise LastroError(Message("pipeline.not_supported", key="source.table"), table.location)
     query = node.allow_only("query", *_SOURCE_KEYS).get("query")

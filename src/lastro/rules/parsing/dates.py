@@ -17,7 +17,7 @@ from lastro.rules import sql
 from lastro.rules.parsing import date_patterns
 from lastro.rules.parsing.date_patterns import PARTS, DatePattern, java_pattern
 from lastro.rules.parsing.spelling import Spelling, trimmed
-from lastro.rules.primitives import Primitive, Routine, call, is_shaped, let, rewrite
+from lastro.rules.primitives import Primitive, Routine, call, is_shaped, let, matches, rewrite
 
 _NAIVE = DataType("timestamp", zoned=False)
 _ISO_LAYOUTS = {"date": "yyyy-MM-dd", "timestamp": "yyyy-MM-dd HH:mm:ss", "time": "HH:mm:ss"}
@@ -72,7 +72,12 @@ def temporal_parser(kind: Kind, spelling: Spelling) -> Routine:
                 return _first([let("parts", _parts(lower, [pattern]), assemble) for pattern in declared])
             return let("parts", _undeclared_parts(lower, kind, spelling), assemble)
 
-        slow = sql.case([(sql.is_set(text), let("lower", exp.Lower(this=trimmed(text)), general))])
+        # DuckDB compiles a pattern inside a `let` again for every 2,048 rows, so hopeless texts stay out.
+        shapes = "|".join(f"(?:{pattern.regex})" for pattern in declared)
+        has_hope = (
+            is_shaped(exp.Lower(this=text.copy()), rf"\s*(?:{shapes})\s*") if declared else matches(text, "[0-9]")
+        )
+        slow = sql.case([(has_hope, let("lower", exp.Lower(this=trimmed(text)), general))])
         return _first([*_quick(text, kind, spelling, declared), slow])
 
     return Routine.define(f"parse_{kind}_{_label(spelling)}", parse)

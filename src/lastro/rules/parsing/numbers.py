@@ -194,7 +194,7 @@ def number_parser(to: DataType, declared: Mark | None, settled: Mark | None) -> 
 
     def parse(text: exp.Expr) -> exp.Expr:
         general = let("canonical", _canonical(declared, settled)(text), from_canonical)
-        return sql.case([*_quick(text, to, declared, settled), (sql.is_set(text), general)])
+        return sql.case([*_quick(text, to, declared, settled), (is_shaped(text, _NUMBER), general)])
 
     return Routine.define(f"parse_{_type_name(to)}_{_suffix(declared, settled)}", parse)
 
