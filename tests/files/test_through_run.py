@@ -1,8 +1,12 @@
 """What a person sees of the reader in `lastro run`."""
 
+import io
+import json
 from datetime import date
 from decimal import Decimal
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 from deltalake import DeltaTable
 from support import cli, write
 
@@ -48,3 +52,13 @@ def test_a_byte_order_mark_and_one_latin_byte():
 
 def test_values_follow_the_header_of_each_file():
     assert run({"a": "integer", "b": "integer"}, "a,b\n1,2\n", "B;A\n4;3\n") == ([(1, 2), (3, 4)], {})
+
+
+def test_strings_in_parquet_and_json_are_read_as_a_person_wrote_them():
+    row = {"n": "1.299", "day": "03/04/2026", "x": 1.299}
+    sink = io.BytesIO()
+    pq.write_table(pa.Table.from_pylist([row]), sink)
+    types = {"n": "number", "day": "date", "x": "number"}
+    steps = '{n: {decimal_mark: ","}, day: {format: dd/MM/yyyy}, x: {decimal_mark: ","}}'
+    silver, _ = run(types, sink.getvalue(), json.dumps([row]), steps=steps)
+    assert silver == [(1299, date(2026, 4, 3), 1.299)] * 2

@@ -10,14 +10,20 @@ from lastro.engines.duckdb import DuckDB
 from lastro.rules import sql
 
 
+def is_text(kind: pa.DataType) -> bool:
+    """Whether its values are as a person wrote them. Old writers store text as bytes."""
+    if pa.types.is_dictionary(kind):
+        return is_text(kind.value_type)
+    texts = (pa.string(), pa.large_string(), pa.string_view(), pa.binary(), pa.large_binary(), pa.binary_view())
+    return kind in texts or bool(pa.types.is_fixed_size_binary(kind))
+
+
 def as_text(column: pa.Array) -> pa.Array:
     """A string array or, for a column of bytes, a binary one that is yet to be decoded."""
     kind, types = column.type, pa.types
     if types.is_dictionary(kind):
         return as_text(column.dictionary).take(column.indices)
-    if kind in (pa.string(), pa.large_string(), pa.string_view(), pa.binary(), pa.large_binary(), pa.binary_view()):
-        return column.cast(pa.binary())
-    if types.is_fixed_size_binary(kind):
+    if is_text(kind):
         return column.cast(pa.binary())
     if types.is_timestamp(kind) or types.is_time(kind):
         return _clock_text(column)

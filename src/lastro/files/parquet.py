@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from lastro.files.batches import faulty_rows, in_line_order, schema_of, sound_rows, wanted
 from lastro.files.content import Content
 from lastro.files.layout import Lines
-from lastro.files.native import as_text
+from lastro.files.native import as_text, is_text
 from lastro.messages import Message
 
 _BATCH_CELLS = 1_000_000
@@ -28,7 +28,7 @@ class ParquetTable:
         self.headers = tuple(self.stored_schema.names)
         if not self.headers:
             raise content.error(Message("read.empty"))
-        self.native = frozenset(range(len(self.headers)))
+        self.native = frozenset(index for index, kind in enumerate(self.stored_schema.types) if not is_text(kind))
         self.schema = schema_of(len(self.headers))
 
     def layout(self) -> dict[str, Any]:
