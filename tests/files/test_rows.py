@@ -1,7 +1,12 @@
 """Each line ends up in one row or one reject."""
 
+from pathlib import Path
+
 import pytest
 from support.reading import read
+
+from lastro.files import open_table
+from lastro.messages import LastroError
 
 pytestmark = pytest.mark.usefixtures("any_block_size")
 
@@ -123,3 +128,28 @@ def test_a_very_wide_table():
     names = [f"c{index}" for index in range(1200)]
     table = read(",".join(names) + "\n" + ",".join(['"1"'] * 1200) + "\n1,2\n")
     assert (table.headers, table.values, list(table.faults)) == (names, [["1"] * 1200], [3])
+
+
+@pytest.mark.usefixtures("any_block_size")
+@pytest.mark.parametrize("header", ["id;name", '\ufeff"id";"name"', "\ufeffid;name"])
+def test_the_header_of_a_second_export_is_set_aside(header):
+    table = read(f"{header}\n1;Ana\n{header}\n2;name\n{header}\n")
+    assert (table.rows, table.faults) == ({2: ["1", "Ana"], 4: ["2", "name"]}, {})
+    assert table.aside.startswith("Set aside as a repeat of the header: lines 3")
+
+
+def test_a_second_export_in_another_order_is_refused():
+    with pytest.raises(LastroError, match=r"data:3: .* another order"):
+        read("cost;price\n1;2\nprice;cost\n4;3\n")
+
+
+def test_text_that_is_wrapped_for_excel():
+    table = read('code;note\n="007";="a"&"b"\n"=""008""";=""\n')
+    assert table.values == [["007", '="a"&"b"'], ["008", None]]
+
+
+def test_a_layout_that_predates_a_way_of_reading_does_without_it():
+    layout = read('id;name\n="01";Ana\nid;name\n').layout
+    del layout["header_cells"], layout["unwraps_text"]
+    [batch] = open_table(Path("data"), layout=layout).batches()
+    assert batch["c0"].to_pylist() == ['="01"', "id"]

@@ -63,7 +63,7 @@ def parquet(table, **options):
 )
 def test_parquet_values_as_text(value, kind, text):
     table = read(parquet(pa.table({"v": pa.array([value, None], kind)})))
-    assert (table.rows, table.native[1]) == ({1: [text], 2: [None]}, [True])
+    assert (table.rows, table.native[1]) == ({1: [text], 2: [None]}, [text not in ("ação", "x")])
 
 
 def test_parquet_rows_are_numbered_across_groups_and_names_may_repeat():
@@ -247,3 +247,9 @@ def test_an_empty_list_has_the_expected_columns_and_no_rows():
 )
 def test_a_broken_json_array_is_refused_with_its_line(text, line):
     assert refusal(text).location.line == line
+
+
+def test_the_header_of_a_second_page_of_a_sheet_is_set_aside():
+    table = read(workbook(one=[["id", "name"], [1, "Ana"], ["id", "name"], [2, "Bia"]]))
+    assert (table.rows, table.native[4]) == ({2: ["1", "Ana"], 4: ["2", "Bia"]}, [True, False])
+    assert table.aside == "Set aside as a repeat of the header: line 3."

@@ -17,8 +17,11 @@ from lastro.files.edges import BLANK
 from lastro.files.encoding import Encoding
 from lastro.files.layout import Lines
 from lastro.files.records import Record, Splitter, UnfinishedRecordError
+from lastro.files.repeats import RepeatedHeaders
 from lastro.files.screen import Screen
 from lastro.messages import Message
+
+_WRAPPED = r'^="([^"]*)"$'  # how an export keeps Excel from dropping the zeros of `007`
 
 
 @dataclass
@@ -58,6 +61,7 @@ class DelimitedTable:
         self, only: Lines | None = None, progress: Callable[[float], None] | None = None
     ) -> Iterator[pa.RecordBatch]:
         line, rest, footer, blank = 1, b"", b"", LineSet()
+        repeats = RepeatedHeaders(self._content, self._dialect.header_cells)
         chunks = self._encoding.to_utf8(self._content.chunks())
         try:
             for block in blocks.blocks(chunks, hold_back=self._dialect.footer_lines):
@@ -74,7 +78,9 @@ class DelimitedTable:
                 if progress:
                     progress(block.share)
                 if parts := [batch for batch in piece.batches if batch.num_rows]:
-                    yield self._unspaced(in_line_order(parts))
+                    batch = repeats.removed_from(self._unspaced(in_line_order(parts)))
+                    if batch.num_rows:
+                        yield self._unwrapped(batch) if self._dialect.unwraps_text and b"=" in data else batch
                 if only is not None and (not len(only) or line > only[-1]):
                     return
         except blocks.LineTooLongError:
@@ -82,6 +88,7 @@ class DelimitedTable:
             raise self._content.error(message, line + blocks.count_lines(rest)) from None
         if only is None:
             self._note_aside(blank, footer, line)
+            self._aside += repeats.set_aside()
 
     def _note_aside(self, blank: LineSet, footer: bytes, first: int) -> None:
         filler = f'{BLANK}"{self._dialect.delimiter or ""}'
@@ -91,8 +98,13 @@ class DelimitedTable:
 
     def _unspaced(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         for index in range(1, len(self.headers)) if self._dialect.is_spaced else ():
-            cells = pc.replace_substring_regex(batch.column(index), "^ ", "", max_replacements=1)
-            batch = batch.set_column(index, self.schema.field(index), pc.if_else(pc.equal(cells, ""), None, cells))
+            batch = _rewritten(batch, index, "^ ", "")
+        return batch
+
+    def _unwrapped(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        for index in range(len(self.headers)):
+            if pc.starts_with(batch.column(index), '="').true_count:
+                batch = _rewritten(batch, index, _WRAPPED, r"\1")
         return batch
 
     def _read(self, data: bytes, first: int, only: Lines | None, *, is_last: bool) -> _Piece:
@@ -213,3 +225,8 @@ class DelimitedTable:
         if width == 1 and not any(cells):
             return None
         return Message("row.field_count", found=len(cells), expected=fields)
+
+
+def _rewritten(batch: pa.RecordBatch, index: int, pattern: str, replacement: str) -> pa.RecordBatch:
+    cells = pc.replace_substring_regex(batch.column(index), pattern, replacement, max_replacements=1)
+    return batch.set_column(index, batch.schema.field(index), pc.if_else(pc.equal(cells, ""), None, cells))

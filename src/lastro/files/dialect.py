@@ -30,6 +30,8 @@ class Dialect:
     fields: int  # in a row: one per header, then any empty ones that trailing separators make
     footer_lines: int
     is_spaced: bool = False  # a space follows each delimiter, and is no part of the value
+    header_cells: Sequence[str] = ()  # a row of just these is the header again
+    unwraps_text: bool = False  # `="007"` is `007`
 
 
 def detect_dialect(content: Content, encoding: Encoding, settings: FileSettings, expected: Collection[str]) -> Dialect:
@@ -61,7 +63,8 @@ def detect_dialect(content: Content, encoding: Encoding, settings: FileSettings,
     is_spaced = _is_spaced([header.row]) and _is_spaced(reading.below(header))
     if is_spaced:
         headers[1:] = [name.removeprefix(" ") for name in headers[1:]]
-    return Dialect(delimiter, headers, header.row.line, data_line, fields, footer_lines, is_spaced)
+    cells = [*header.row.cells, *[""] * len(headers)][: len(headers)]
+    return Dialect(delimiter, headers, header.row.line, data_line, fields, footer_lines, is_spaced, cells, True)
 
 
 def _is_spaced(rows: Sequence[Row]) -> bool:

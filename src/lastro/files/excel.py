@@ -13,6 +13,7 @@ from lastro.files.batches import LineSet, schema_of, set_aside, sound_rows
 from lastro.files.content import Content
 from lastro.files.edges import SAMPLE_ROWS, Header, Row, find_footer, find_header, header_at
 from lastro.files.layout import Lines
+from lastro.files.repeats import RepeatedHeaders
 from lastro.files.workbook import Sheet, Workbook
 from lastro.messages import Message, did_you_mean
 from lastro.pipeline.spec import FileSettings
@@ -26,6 +27,7 @@ class _Area:
     headers: Sequence[str]
     header_line: int
     footer_lines: int
+    header_cells: Sequence[str] = ()  # a row of just these is the header again
 
 
 class ExcelTable:
@@ -38,14 +40,18 @@ class ExcelTable:
         texts, flags = zip(*book.typed(sheet), strict=True) if sheet.columns else ((), ())
         grid = _Grid(Sheet(sheet.name, list(texts), sheet.is_hidden))
         if layout:
-            self._area = _Area(sheet.name, layout["headers"], layout["header_line"], layout["footer_lines"])
+            self._area = _Area(**{key: value for key, value in layout.items() if key in _Area.__annotations__})
         else:
             self._area = grid.area(content, settings, expected)
         self.headers = tuple(self._area.headers)
         first, end = self._area.header_line + 1, grid.last_line + 1 - self._area.footer_lines
         inside = np.arange(first, end)
         self._lines = inside if len(self.headers) == 1 else np.intersect1d(inside, grid.filled_lines)
-        self._cells = [text.take(self._lines - 1) for text in texts[: len(self.headers)]]
+        blank = LineSet().add(np.setdiff1d(inside, self._lines).tolist())
+        repeats = RepeatedHeaders(content, self._area.header_cells)
+        cells = [text.take(self._lines - 1) for text in texts[: len(self.headers)]]
+        rows = repeats.removed_from(sound_rows(schema_of(len(cells)), cells, self._lines))
+        self._cells, self._lines = rows.columns[: len(cells)], rows["line"].to_numpy()
         flagged = [flag.take(self._lines - 1) for flag in flags[: len(self.headers)]]
         typed = {index for index, flag in enumerate(flagged) if flag.true_count}
         self.native = frozenset(i for i in typed if flagged[i].false_count == self._cells[i].null_count)
@@ -53,10 +59,10 @@ class ExcelTable:
         self._flags = [flagged[index] for index in sorted(self.mixed)]
         self.schema = schema_of(len(self.headers), self.mixed)
 
-        blank = LineSet().add(np.setdiff1d(inside, self._lines).tolist())
         footer = grid.rows(grid.filled_lines[grid.filled_lines >= max(first, end)][:1])
         below = range(max(first, end), grid.last_line + 1)
         self._aside = set_aside(range(1, first - 1), blank, below, footer[0].first if footer else "")
+        self._aside += repeats.set_aside()
         if wanted is None and len(book.names) > 1:
             others = [name for name in book.names if name != sheet.name]
             self._aside.append(Message("aside.sheets", sheet=sheet.name, others=others))
@@ -107,7 +113,7 @@ class _Grid:
         names = header.names()
         body = slice(header.row.line, max(0, self.last_line - footer_lines))
         width = max(index + 1 for index, name in enumerate(names) if name.strip() or self._filled[index][body].any())
-        return _Area(self.sheet.name, names[:width], header.row.line, footer_lines)
+        return _Area(self.sheet.name, names[:width], header.row.line, footer_lines, header.row.cells[:width])
 
     def _checked_header(self, content: Content, line: int | None, expected: Collection[str]) -> Header:
         if not self.last_line:

@@ -17,6 +17,9 @@ WORDING = {
     ),
     "read.no_header_there": "`header_line` is {line}, and no row starts on that line.",
     "read.broken_header": "The header has a broken quote. Mend it or, if this is not the header, set `header_line`.",
+    "read.reordered_header": (
+        "This line repeats the header in another order, so the rows below it would be misread. Split the file here."
+    ),
     "read.header_bytes": "The header cannot be read. {fault}",
     "read.markup": "This is HTML or XML, whatever its name says. Open it in a spreadsheet and save it as xlsx or CSV.",
     "read.damaged_workbook": "The workbook is damaged, or this is no workbook: {cause}.",
@@ -55,6 +58,7 @@ WORDING = {
     "aside.uncalculated": (
         "The workbook has {count:formula|formulas} with no saved result, read as empty. Save it from a spreadsheet."
     ),
+    "aside.headers": "Set aside as a repeat of the header: {lines}.",
     "aside.blank": "Set aside as blank: {lines}.",
     "aside.footer": "Set aside as a footer: {lines}, starting {text:q}.",
 }
