@@ -121,6 +121,8 @@ class _Reader:
             items=self._part(node, "items", "item") or self._part(pair, "value", "item"),
             keys=self._part(pair, "key", "key"),
         )
+        if position and column.key_position and not node.get("primaryKey"):
+            notes.add(Message("contract.position_alone"), position.location)
         if column.logical_type and logical_kind(column) is None:
             hint = did_you_mean(column.logical_type, odcs_keys.LOGICAL_TYPES)
             unknown = Message("contract.unknown_type", type=column.logical_type, hint=hint)

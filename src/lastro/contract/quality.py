@@ -41,6 +41,8 @@ def _measure(node: Node, notes: Notes) -> Metric | Query | Prose | Custom:
     metric = notes.text(node, "metric") or notes.text(node, "rule")
     kind = notes.text(node, "type") or _kind_by_keys(node, metric)
     if kind == "text":
+        for given in filter(None, map(node.get, ("metric", "query"))):
+            notes.add(Message("contract.only_prose", key=given.key), given.location)
         return Prose()
     if kind == "sql":
         _note_overruled(node, notes, "metric", by="query")

@@ -166,7 +166,10 @@ class _Explainer:
         for key in error.keys:
             hint = key_hint(key, error.known) or key_hint(key, error.known | error.elsewhere)
             meant = str(hint.params["name"]) if hint and hint.id == "hint.nearest" else None
-            if key in error.elsewhere and meant not in _DECIDING_KEYS:
+            if key == meant == "metric":  # the schema takes only text there as the sign of a library rule
+                inner = _Explainer(self._root, ValidationError("", path=[*self._steps, key]))
+                yield inner._breach("wrong-type", inner._wrong_kind(["string"]))
+            elif key in error.elsewhere and meant not in _DECIDING_KEYS:
                 misplaced.append(key)
             else:
                 message = Message("yaml.unknown_key", key=key, hint=hint or Message("lint.hint_custom"))

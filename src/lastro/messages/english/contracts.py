@@ -9,6 +9,8 @@ WORDING = {
     "contract.entry_ignored": "Each entry of {key:q} must be a set of `key: value` lines. This one has no effect.",
     "contract.read_as_list": "{key:q} must be a list. Each key under it was read as an entry's {name:q}.",
     "contract.read_as_entry": "{key:q} must be a list, so begin its entry with `- `. It was read as a list of one.",
+    "contract.only_prose": "{key:q} has no effect in a rule of `type: text`, which is never run. Correct the `type`.",
+    "contract.position_alone": "`primaryKeyPosition` has no effect without `primaryKey: true`. Add that, or remove it.",
     "contract.overruled": "{key:q} has no effect beside {other:q}. Give each a rule of its own.",
     "contract.unknown_type": "lastro does not know the type {type:q}, so it is not checked.{hint}",
     "contract.name_twice": "The name {name:q} is already taken on line {line}. Rename or remove one of the two.",
