@@ -252,3 +252,34 @@ def test_help_loads_no_engine_and_pytest_collects_nothing_of_ours():
     command = [sys.executable, "-m", "pytest", "-q", "-W", "error", write("test_probe.py", probe)]
 
     assert "1 passed in" in subprocess.run(command, capture_output=True, text=True, check=False).stdout
+
+
+def test_a_line_with_no_cells_is_written_whole_among_the_failed_rows():
+    data = write("t.csv", "id,a,b\n1,x,y\n2,lost\n3,x,y\n")
+    columns = table(column("id", "integer", primaryKey=True), column("a"), column("b"))
+
+    result = lastro.test(contract(columns), data, failed_rows="bad.jsonl")
+
+    assert json.loads(Path("bad.jsonl").read_text())["_reasons"].endswith("3 are expected. It reads: 2,lost")
+    assert [(sample.line, sample.key) for check in result.checks for sample in check.samples] == [(3, {})]
+
+
+def test_the_empty_text_is_visible_among_listed_values():
+    result = lastro.test(contract(table(column("a", options={"enum": ["", "x"]}))), parquet(a=["y"]))
+
+    assert 'one of `""`, `x`.' in result.checks[-1].message
+
+
+@pytest.mark.parametrize("seconds", ["soon", "-1", "nan"])
+def test_a_time_limit_must_be_a_number_of_seconds(shop, monkeypatch, seconds):
+    monkeypatch.setenv("LASTRO_SQL_TIMEOUT", seconds)
+
+    with pytest.raises(lastro.LastroError, match="number of seconds"):
+        lastro.test(shop, server="dev")
+    assert lastro.test(shop, server="dev", sql_timeout=0).status == "failed"
+
+
+def test_repeated_keys_in_parquet_are_found_without_pandas(shop):
+    program = "import sys, lastro; lastro.test('contract.yaml', server='dev'); sys.exit('pandas' in sys.modules)"
+
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

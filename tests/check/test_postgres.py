@@ -213,3 +213,10 @@ def test_giving_a_file_opens_no_connection_that_was_not_asked_for():
     result = lastro.test(path, {"t": parquet(a=[1])})
 
     assert (result.status, not_passed(result)) == ("warned", {"other.id.present": "skipped"})
+
+
+def test_json_needs_no_declaration_of_a_required_property(postgres):
+    postgres.execute("""CREATE TABLE t AS SELECT unnest(ARRAY['{"b": 1}', '{"b": null}', '{}', NULL])::jsonb AS o""")
+    columns = table(column("o", "object", options={"required": ["b"]}))
+
+    assert not_passed(lastro.test(contract(columns, servers=[postgres.server]))) == {"t.o.requiredProperties": 2}

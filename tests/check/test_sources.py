@@ -336,3 +336,29 @@ def test_what_a_file_cannot_declare_is_checked_on_its_values_or_listed():
     assert types_verdict("string", "frobnicate", ["a"]) == {"t.a.physicalType": "skipped"}
     assert types_verdict("timestamp", None, NAIVE, timezone=True) == {"t.a.type": "failed"}
     assert types_verdict("string", None, [1], enum=["a"]) == {"t.a.type": "failed", "t.a.enum": "skipped"}
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        (pd.Series([1]), "this is a Series"),
+        (pl.Series([1]), "this is a Series"),
+        (pa.table([[1], [2]], names=["id", "id"]), "more than one column named `id`"),
+    ],
+    ids=["pandas", "polars", "arrow"],
+)
+def test_what_is_no_table_of_named_columns_is_an_error(frame, words):
+    result = lastro.test(contract(TABLE), frame)
+
+    assert result.status == "error"
+    assert words in by_id(result)["t.data"].message
+
+
+@pytest.mark.parametrize("declared", [[], [column("a", "integer")]], ids=["none", "another"])
+def test_a_required_property_that_is_not_declared_is_not_taken_for_absent(declared):
+    columns = table(column("o", "object", options={"required": ["b"]}, properties=declared))
+
+    result = lastro.test(contract(columns), write("t.jsonl", '{"o": {"a": 1, "b": 2}}\n'))
+
+    assert not_passed(result) == {"t.o.requiredProperties": "skipped"}
+    assert "Declare each" in by_id(result)["t.o.requiredProperties"].message

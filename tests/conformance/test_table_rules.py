@@ -310,3 +310,40 @@ def test_a_query_that_takes_too_long_is_stopped_alone(site):
 
     assert not_passed(result) == {"slow": "error"}
     assert "stopped after 0.5 s" in by_id(result)["slow"].message
+
+
+@pytest.mark.parametrize(
+    ("arrow", "values", "options", "failing"),
+    [
+        (pa.decimal128(38, 0), [10**37, 3], {"multipleOf": 0.05}, 0),
+        (pa.decimal128(38, 0), [10**37, 10**37 + 1, 5, 3], {"multipleOf": 2.5}, 2),
+        (pa.decimal128(38, 9), [Decimal("0.15"), Decimal("0.16"), 10**28 + 1], {"multipleOf": 0.05}, 1),
+        (pa.decimal128(38, 37), [0, 1], {"multipleOf": 100}, 1),
+        (pa.int64(), [1, 2**63 - 1], {"multipleOf": 1e-50}, 0),
+        (pa.decimal128(38, 0), [10**37, 3, 2], {"enum": [1.5, 3.0, 10**37]}, 1),
+        (pa.int64(), [2**53, 2**53 + 1], {"enum": [2**53, 1e60]}, 1),
+    ],
+)
+def test_exact_numbers_are_never_compared_as_doubles(site, arrow, values, options, failing):
+    result = site.test(table(column("a", options=options)), rows={"t": {"a": pa.array(values, arrow)}})
+
+    assert by_id(result)[f"t.a.{next(iter(options))}"].failed_rows == failing
+
+
+@pytest.mark.parametrize(("source", "status"), [("t.a", "passed"), ("t.b", "error")])
+def test_a_foreign_key_under_one_column_cannot_be_from_another(site, source, status):
+    columns = table(column("a", relationships=[{"from": source, "to": "t.a"}]), column("b"))
+
+    assert by_id(site.test(columns, rows={"t": {"a": [1], "b": [2]}}))["t.a.foreignKey"].status == status
+
+
+@pytest.mark.parametrize("to", ["INT", "DATE"])
+def test_an_engine_error_does_not_quote_a_masked_value(site, to):
+    rule = sql_rule(f"SELECT COUNT(CAST({{property}} AS {to})) FROM {{object}}")
+    columns = table(column("a", classification="restricted", quality=[rule]))
+
+    check = by_id(site.test(columns, rows={"t": {"a": ["d'Avila"]}}))["own"]
+
+    assert check.status == "error"
+    assert "***" in check.message
+    assert "Avila" not in check.message

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from lastro.check import conformity
-from lastro.check.dataset import Dataset
+from lastro.check.dataset import WHOLE_LINE, Dataset
 from lastro.check.sources.source import Source
 from lastro.contract.model import Column, Table
 from lastro.contract.types import STRING, DataType, column_type, parse_type
@@ -134,7 +134,7 @@ def dataset_of(table: Table, source: Source, read: dict[str, Reading], where: ex
     columns = [sql.named(reading.value, name) for name, reading in read.items()]
     written = {name: sql.column(names.text(name)) for name, reading in read.items() if reading.text}
     columns += [sql.named(reading.text, names.text(name)) for name, reading in read.items() if reading.text]
-    places = [sql.column(name) for name in (names.FILE, names.LINE, names.FAULT) if source.annotated]
+    places = [sql.column(name) for name in (names.FILE, names.LINE, names.FAULT, WHOLE_LINE) if source.annotated]
     condition = _sparing_unread_rows(where, read) if where and source.annotated else where
     return Dataset(
         engine=source.engine,

@@ -10,9 +10,11 @@ from sqlglot import exp
 
 from lastro.contract.model import Table
 from lastro.engines.base import Engine
+from lastro.pipeline import names
 from lastro.rules import sql
 
 ALIAS = "source"
+WHOLE_LINE = names.text(names.FAULT)  # the text of a row that could not be split into cells
 
 
 @dataclass(frozen=True, kw_only=True)

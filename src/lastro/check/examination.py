@@ -47,12 +47,13 @@ class Examination:
         contract, request = prospect.contract, self.request
         self._note_what_was_passed_over(contract)
         width = max(len(table.columns) for table in contract.tables)
+        is_personal = any(failures.is_sensitive(column) for table in contract.tables for column in table.columns)
         with Opener(request, columns=width) as opener:
             for plan in Planner(prospect, request, server, opener).plans():
                 self.left_out += plan.left_out
                 if plan.rules:
                     checks = self._test_table(contract, plan)
-                    self.checks += (_without_secrets(check, opener) for check in checks)
+                    self.checks += (_without_secrets(check, opener, is_personal) for check in checks)
             for engine in opener.engines:
                 self.queries += len(engine.queries)
                 for query in engine.queries if self.show_sql else ():
@@ -106,17 +107,18 @@ class Examination:
 
 def _write_failing_rows(dataset: Dataset, rules: Sequence[RowRule | KeyRule], write: Write) -> None:
     demands = {rule.id: f"{rule.demand}." for rule in rules}
-    for file, line, broken, values in failures.failing_rows(dataset, rules):
-        ids = [rule.id for rule in broken]
-        facts = {"_table": dataset.table.name, "_file": file, "_line": line}
-        reasons = {"_rules": "; ".join(ids), "_reasons": " ".join(demands[each] for each in ids)}
-        write(facts | reasons | {header_of(name): value for name, value in values.items()})
+    for row in failures.failing_rows(dataset, rules):
+        ids = [rule.id for rule in row.broken]
+        facts = {"_table": dataset.table.name, "_file": row.file, "_line": row.line}
+        reasons = {"_rules": "; ".join(ids), "_reasons": str(row.unsplit or " ".join(demands[each] for each in ids))}
+        write(facts | reasons | {header_of(name): value for name, value in row.values.items()})
 
 
-def _without_secrets(check: Check, opener: Opener) -> Check:
+def _without_secrets(check: Check, opener: Opener, is_personal: bool) -> Check:
     """Only a driver's own words can hold one, and only a check that could not run has those."""
     if check.wording.id != "check.could_not_run":
         return check
     cause = check.wording.params["cause"]
     assert isinstance(cause, Message)
+    cause = failures.without_values(cause) if is_personal else cause
     return replace(check, wording=Message("check.could_not_run", rule=check.id, cause=opener.secrets.scrubbed(cause)))

@@ -1,23 +1,28 @@
 """Finds the failing rows themselves: a few as samples, or all of them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from sqlglot import exp
 
 from lastro.check import keys
-from lastro.check.dataset import ALIAS, Dataset, aliased
+from lastro.check.dataset import ALIAS, WHOLE_LINE, Dataset, aliased
 from lastro.check.measuring import Measurements, violation
 from lastro.check.rule_kinds import LookupRule, ReadingRule
 from lastro.contract.model import Column
 from lastro.contract.types import DataType
 from lastro.engines.base import Row, function
-from lastro.engines.duckdb import DuckDB
+from lastro.engines.duckdb import DuckDB, rows_of
+from lastro.messages import Message
+from lastro.pipeline.names import FAULT
 from lastro.results.check import Sample
 from lastro.rules import sql
 from lastro.rules.model import KeyRule, RowRule
 
 MASK = "***"
 _SENSITIVE = ("personal", "pessoa", "restri", "pii", "sensi", "sensí", "confiden", "secret", "sigil", "phi", "private")
+_ABOUT_A_VALUE = re.compile(r"(?i)\b(convert|cast|casting|parse|invalid|malformed|out of range)\b")
 _SAMPLE_LENGTH = 200
 _FEW_RULES = 30
 _RULES_PER_QUERY = 200  # engines limit how deep a union may be
@@ -35,6 +40,14 @@ def is_sensitive(column: Column) -> bool:
     )
 
 
+def without_values(cause: Message) -> Message:
+    """An engine quotes the value that it cannot convert, and does not always say from which column."""
+    said = str(cause.params.get("cause"))
+    if cause.id != "engine.failed" or not _ABOUT_A_VALUE.search(said):
+        return cause
+    return Message("engine.failed", cause=re.sub(r"""['"].*['"]|(?<=value )\S*\d\S*""", MASK, said))
+
+
 def samples(
     dataset: Dataset, rules: Sequence[RowRule | KeyRule], measured: Measurements, limit: int
 ) -> dict[str, list[Sample]]:
@@ -47,8 +60,12 @@ def samples(
     searched = [rule for rule in rules if rule.id not in found]
     for start in range(0, len(searched), _RULES_PER_QUERY):
         found |= _by_searches(dataset, searched[start : start + _RULES_PER_QUERY], key, measured, limit)
+    keyless = {rule.id for rule in rules if rule.kind == "shape"}  # a row with no cells has no key to show
     return {
-        rule_id: [Sample(value, dict(zip(key, parts, strict=True)), file, line) for file, line, value, *parts in rows]
+        rule_id: [
+            Sample(value, {} if rule_id in keyless else dict(zip(key, parts, strict=True)), file, line)
+            for file, line, value, *parts in rows
+        ]
         for rule_id, rows in found.items()
     }
 
@@ -111,20 +128,30 @@ def _shown(dataset: Dataset, rule: RowRule | KeyRule, key: Sequence[str]) -> lis
     return [sql.named(column, f"s{at}") for at, column in enumerate(columns)]
 
 
-def failing_rows(
-    dataset: Dataset, rules: Sequence[RowRule | KeyRule]
-) -> Iterator[tuple[str | None, int | None, list[RowRule | KeyRule], Mapping[str, str | None]]]:
-    """Each row that breaks any of the rules: its file, its line, those that it breaks, and its values as text."""
+@dataclass(frozen=True)
+class FailingRow:
+    file: str | None
+    line: int | None
+    broken: list[RowRule | KeyRule]
+    values: Mapping[str, str | None]  # as text
+    unsplit: Message | None  # where it has no cells: why, and its whole text
+
+
+def failing_rows(dataset: Dataset, rules: Sequence[RowRule | KeyRule]) -> Iterator[FailingRow]:
+    """Each row that breaks any of the rules."""
     names = list(dataset.stored_names)
+    faults = [sql.column(name) if dataset.faulty else sql.as_text(exp.Null()) for name in (FAULT, WHOLE_LINE)]
     marks = [
         sql.case([(_breaks(dataset, rule), sql.literal(f"{at} "))], sql.literal("")) for at, rule in enumerate(rules)
     ]
-    columns = [*_place(dataset), sql.concat(marks), *(_text(dataset, name) for name in names)]
+    columns = [*_place(dataset), sql.concat(marks), *faults, *(_text(dataset, name) for name in names)]
     marked = dataset.select(sql.named(column, f"s{at}") for at, column in enumerate(columns))
     query = sql.select([exp.Star()], aliased(marked, ALIAS), sql.template(":marks <> ''", marks=sql.column("s2")))
     for batch in dataset.engine.stream(query.order_by(sql.column("s0"), sql.column("s1")) if dataset.line else query):
-        for file, line, broken, *values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-            yield file, line, [rules[int(at)] for at in broken.split()], dict(zip(names, values, strict=True))
+        for file, line, positions, fault, text, *values in rows_of(batch):
+            broken = [rules[int(at)] for at in positions.split()]
+            unsplit = Message("check.unsplit_row", fault=fault, text=text) if fault else None
+            yield FailingRow(file, line, broken, dict(zip(names, values, strict=True)), unsplit)
 
 
 def _breaks(dataset: Dataset, rule: RowRule | KeyRule) -> exp.Expr:

@@ -230,8 +230,8 @@ def _operators(steps: list[dict[str, Any]]) -> Iterator[str]:
 
 def _cause(error: Exception) -> str:
     """DuckDB's message without its echo of the statement, which is ours and not the person's."""
-    head = re.split(r"\n\s*(?:LINE \d+:|Candidate functions:)", str(error))[0]
-    return " ".join(re.sub(r"^[A-Za-z ]+ Error: ", "", head).split()).rstrip(".")
+    head = re.split(r"\n\s*(?:LINE \d+:|Candidate functions:)| Use TRY\(", str(error))[0]
+    return " ".join(re.sub(r"^[A-Za-z ]+ Error: ", "", head).split()).rstrip(".!")
 
 
 class _Stream:

@@ -187,7 +187,11 @@ class _Compiler:
     def _foreign_key(self, common: dict[str, Any], link: Relationship, place: _Place | None) -> Rule:
         if place and place.subject.path != place.root:
             raise InapplicableError(Message("rule.nested_reference"))
-        sources = [place] if place else [self._place(self._local_name(source)) for source in link.sources]
+        sources = [self._place(self._local_name(source)) for source in link.sources]
+        if place:
+            if other := next((source for source in sources if source is not place), None):
+                raise LastroError(Message("rule.other_source", column=place.root, source=other.root))
+            sources = [place]
         if not sources or len(sources) != len(link.targets):
             raise LastroError(Message("rule.uneven_reference", sources=len(sources), targets=len(link.targets)))
         names = tuple(source.root for source in sources)

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
 
 from sqlglot import exp
 
 from lastro.contract.document import Node
 from lastro.contract.model import Column
-from lastro.contract.types import DOUBLE, MAX_PRECISION, DataType, parse_type
+from lastro.contract.types import DOUBLE, MAX_PRECISION, DataType, column_type, parse_type
 from lastro.messages import LastroError, Message, did_you_mean
 from lastro.rules import formats, regex, sql
 from lastro.rules.parsing.dates import check_format
@@ -75,14 +76,35 @@ def _constant(value: sql.Value, subject: Subject) -> exp.Expr:
 
 def is_among(nodes: Sequence[Node], subject: Subject) -> exp.Expr:
     values = possible_values([node for node in nodes if node.value is not None], subject.column, subject.type)
+    values = [each for each in values if not isinstance(each, Decimal) or _can_hold(subject.type, each)]
     value = sql.as_text(subject.value) if subject.type.kind == "other" else subject.value
     if not values:
         return sql.case([(sql.is_set(value), exp.false())])
-    return sql.template(":value IN (:listed)", value=value, listed=[_constant(each, subject) for each in values])
+    return sql.template(":value IN (:listed)", value=value, listed=[_exactly(each, subject) for each in values])
+
+
+def _scale(data_type: DataType) -> int | None:
+    return 0 if data_type.kind == "integer" else data_type.scale
+
+
+def _can_hold(data_type: DataType, value: Decimal) -> bool:
+    if (scale := _scale(data_type)) is None:
+        return True
+    units = Fraction(value) * 10**scale
+    return units.denominator == 1 and len(str(abs(units.numerator))) <= (data_type.precision or MAX_PRECISION + 1)
+
+
+def _exactly(value: sql.Value, subject: Subject) -> exp.Expr:
+    """A number that the column can hold, with no spare decimals: to match those, DuckDB may go over to doubles."""
+    if isinstance(value, Decimal) and _scale(subject.type) is not None:
+        return sql.literal(value.normalize(_EXACT))
+    return _constant(value, subject)
 
 
 def listed(nodes: Sequence[Node]) -> Message:
-    shown = [node.written for node in nodes if node.value is not None]
+    shown = [node.written or '""' for node in nodes if node.value is not None]
+    if not shown:
+        return Message("list.empty")
     if len(shown) <= _SHOWN_VALUES:
         return Message("list.whole", values=shown)
     return Message("list.cut", values=shown[:_SHOWN_VALUES], more=len(shown) - _SHOWN_VALUES)
@@ -153,6 +175,11 @@ def _multiple(kind: str, node: Node, subject: Subject) -> Violation:
     if step == 0:
         raise node.mistake(Message("yaml.kind.not_zero"))
     condition = sql.template(":value % :step <> 0", value=subject.value, step=step)
+    if (scale := _scale(subject.type)) is not None:
+        # The least multiple at the column's scale gives the same verdicts: among integers, 5 for 2.5.
+        least = Decimal((Fraction(step) * 10**scale).numerator).scaleb(-scale, _EXACT)
+        shape = ":value % :step <> 0" if _can_hold(subject.type, least) else ":value <> 0"
+        condition = sql.template(shape, value=subject.value, step=_exactly(least, subject))
     if subject.type.kind == "double":  # 0.3 is a multiple of 0.1, though neither double is what was written
         condition = sql.template(
             # The ends are settled apart, where the division would overflow or underflow.
@@ -220,6 +247,8 @@ def _size(kind: str, node: Node, subject: Subject) -> Violation:
         size = sql.case([(sql.is_set(subject.value), total)])
     elif subject.type.kind == "map":
         size = exp.ArraySize(this=call(Primitive.MAP_KEYS, subject.value))
+    elif kind.endswith("Properties") and column_type(subject.column).kind == "object":
+        raise InapplicableError(Message("rule.no_properties", option=kind))
     else:
         _only_for(subject.type.kind == "array" and not kind.endswith("Properties"), kind, subject)
         size = exp.ArraySize(this=subject.value.copy())
@@ -240,11 +269,19 @@ def _unique_items(kind: str, node: Node, subject: Subject) -> Violation | None:
 
 
 def _required_properties(kind: str, node: Node, subject: Subject) -> Violation:
-    _only_for(bool(subject.type.fields), "required", subject)
+    _only_for(bool(subject.type.fields) or column_type(subject.column).kind == "object", "required", subject)
     names = [item.text() for item in node.items()]
     stored = [child.stored_name if (child := subject.column.column(name)) else name for name in names]
     fields = [subject.type.field(name) for name in stored]
-    absent = [sql.is_null(subject.field(field[0])) if field else exp.true() for field in fields]
+    if subject.node:
+        absent = [sql.is_null(subject.field(name)) for name in stored]
+    else:
+        # JSON text is parsed into the declared properties alone, so nothing is known of any other.
+        only_declared = all(column_type(subject.column).field(name) for name, _ in subject.type.fields)
+        unknown = [name for name, field in zip(names, fields, strict=True) if not field]
+        if only_declared and (unknown := [name for name in unknown if not subject.column.column(name)]):
+            raise InapplicableError(Message("rule.undeclared_properties", names=unknown))
+        absent = [sql.is_null(subject.field(field[0])) if field else exp.true() for field in fields]
     condition = sql.all_of([sql.is_set(subject.value), sql.any_of(absent)])
     return Violation(condition, Message("demand.properties", column=subject.path, names=names))
 

@@ -88,7 +88,7 @@ def _wall_clock(moment: datetime, zone: tzinfo) -> datetime:
     except OverflowError:  # perhaps only on the way, in UTC
         clock = moment.replace(tzinfo=None)
         shift = (zone.utcoffset(clock) or timedelta()) - (moment.utcoffset() or timedelta())
-        return clock + max(datetime.min - clock, min(shift, datetime.max - clock))
+        return clock + max(datetime.min - clock, min(shift, datetime.max - clock))  # noqa: DTZ901
 
 
 def _as_formatted(text: str, column: Column) -> datetime | None:

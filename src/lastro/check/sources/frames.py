@@ -1,5 +1,6 @@
 """pandas, Polars and Arrow frames."""
 
+from collections import Counter
 from typing import Any
 
 import pyarrow as pa
@@ -16,9 +17,12 @@ from lastro.rules import sql
 def open_frame(embedded: Embedded, frame: Any, table: Table) -> Source:
     library = type(frame).__module__.partition(".")[0]
     try:
-        rows = _from_pandas(frame) if library == "pandas" else _from_arrow(frame)
+        is_pandas = library == "pandas" and hasattr(frame, "columns")
+        rows = _from_pandas(frame) if is_pandas else _from_arrow(frame)
     except (pa.ArrowException, ValueError, TypeError, OverflowError) as error:
         raise LastroError(Message("source.bad_frame", cause="; ".join(map(str, error.args)))) from None
+    if twice := [name for name, count in Counter(rows.column_names).items() if count > 1]:
+        raise LastroError(Message("source.column_twice", columns=twice))  # DuckDB would rename one unasked
     # A column with no value has whatever type its library fell back on, so it takes the contract's.
     empty = [
         at
@@ -53,6 +57,6 @@ def _from_pandas(frame: Any) -> pa.Table:
 def _from_arrow(frame: Any) -> pa.Table:
     if type(frame).__name__ == "LazyFrame":
         frame = frame.collect()
-    if not hasattr(frame, "__arrow_c_stream__"):
+    if type(frame).__name__ == "Series" or not hasattr(frame, "__arrow_c_stream__"):
         raise LastroError(Message("source.not_data", type=type(frame).__name__))
     return pa.RecordBatchReader.from_stream(frame).read_all()

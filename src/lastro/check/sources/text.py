@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlglot import exp
 
 from lastro.check.binding import field_of
+from lastro.check.dataset import WHOLE_LINE
 from lastro.check.sources.embedded import Embedded
 from lastro.check.sources.source import Source
 from lastro.contract.model import Table
@@ -19,6 +20,7 @@ from lastro.messages import LastroError, Location, Message, Notice
 from lastro.pipeline import names
 from lastro.pipeline.fields import Field
 from lastro.pipeline.spec import ColumnSteps, FileSettings, Locale
+from lastro.pipeline.steps import chained
 from lastro.rules import sql
 from lastro.rules.parsing import Spelling
 
@@ -101,7 +103,10 @@ def _nameless(others: Mapping[int, bool], text: TextTable, file: str) -> list[No
 
 
 def _stage(embedded: Embedded, typed: TypedTable, fields: Sequence[Field], file: str) -> Path:
-    columns = [*map(sql.column, (names.LINE, names.FAULT, names.DOUBT)), sql.named(sql.literal(file), names.FILE)]
+    columns = [
+        *map(sql.column, (names.LINE, names.FAULT, WHOLE_LINE, names.DOUBT)),
+        sql.named(sql.literal(file), names.FILE),
+    ]
     for field in fields:
         columns.append(sql.column(field.name))
         if field.column:
@@ -111,7 +116,9 @@ def _stage(embedded: Embedded, typed: TypedTable, fields: Sequence[Field], file:
     try:
         for whole in (False, True):
             typed.settle(whole=whole)
-            written = embedded.engine.write_parquet(sql.select((each.copy() for each in columns), typed.query()), path)
+            first, *rest = typed.steps()
+            rows = chained([replace(first, columns=[*first.columns, sql.named(sql.column("raw"), WHOLE_LINE)]), *rest])
+            written = embedded.engine.write_parquet(sql.select((each.copy() for each in columns), rows), path)
             doubts = written["column_statistics"].get(f'"{names.DOUBT}"', {})
             if not written["count"] or doubts.get("max") in ("0", "false"):
                 break

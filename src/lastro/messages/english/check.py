@@ -72,6 +72,8 @@ WORDING = {
     "source.mixed": "{path} is given more than one source, and a Delta table, a DuckDB file or a frame must be alone.",
     "source.bad_delta": "The Delta table at {path} cannot be read: {cause}.",
     "source.bad_frame": "The frame cannot be read as typed columns: {cause}.",
+    "source.column_twice": "The frame has more than one column named {columns:q}.",
+    "check.unsplit_row": "{fault} It reads: {text}",
     "source.not_data": "The data must be a path or a pandas, Polars or Arrow frame, and this is a {type}.",
     "source.s3_failed": "{path} could not be read from S3: {cause}.",
     "source.missing_extra": "This needs a driver that is not installed. Run: pip install 'lastro[{extra}]'",
