@@ -216,3 +216,74 @@ def test_settings_overrule_detection():
 def test_what_cannot_be_read_is_refused_with_its_cause(content, settings, words):
     with pytest.raises(LastroError, match=words):
         read(content, **settings)
+
+
+LONG_HEADER = "date;product;quantity;amount\n"
+LONG_BODY = "".join(f"1{n}/03/2026;Pen;{n};{n},50\n" for n in range(1, 9))
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Company;ACME;CNPJ;12.345.678/0001-95\nUser;ana;Issued;01/03/2026\n",
+        "Sales report;;;Page 1\nCompany;ACME;Branch;South\n",
+        "# a;b;c;d\n",
+    ],
+)
+def test_a_title_as_wide_as_the_table_is_told_by_the_wording_of_the_header(title):
+    assert read(title + LONG_HEADER + LONG_BODY).layout["header_line"] == title.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("Series;433\nUnit;Percent\nDate;Value\n" + "11/03/2026;1,5\n" * 5, 3),
+        ("Customers;;\nIssued by Ana;in March;\n" + TEXT, 3),
+        ("name;doc;phone\nAna;exempt;none\n\nBia;exempt;missing\n" + "Caio;1234;5678\n" * 5, 1),
+        ("Prices\n;Month;\n;March 2026;April 2026\nBrazil;0,21;0,64\nSource: IBGE;;\n", 3),
+        ("field;meaning\nname;Name of the customer\ndate;Date of the order\n", 1),
+    ],
+)
+def test_the_header_among_lines_of_its_shape(text, line):
+    assert read(text).layout["header_line"] == line
+
+
+def test_columns_with_values_and_no_name_are_named_by_position():
+    table = read("month;variable;\n" + "03/2026;Inflation;0.25;%\n" * 3)
+    assert (table.headers, table.faults) == (["month", "variable", "column_3", "column_4"], {})
+
+
+@pytest.mark.parametrize(
+    "total",
+    [
+        ";;36;40,00",
+        ";;;40,00",
+        "Total;8 rows;36;40,00",
+        ";T O T A L;36;40,00",
+        "Total;Total;36;40,00",
+        ";Total Geral (R$);36;40,00",
+        ";Totalizador;36;40,00",
+        ";Total vendido;36;40,00",
+    ],
+)
+def test_totals_by_their_label_or_their_sum(total):
+    table = read(LONG_HEADER + LONG_BODY + total)
+    assert (len(table.rows), table.layout["footer_lines"]) == (8, 1)
+
+
+def test_a_total_that_is_a_mean_is_known_by_the_note_below_it():
+    assert read("region;rate\nNorth;4,1\nSouth;6,1\nTotal;5,1\nSource: IBGE\n").layout["footer_lines"] == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LONG_HEADER + LONG_BODY + ";;35;41,00",
+        LONG_HEADER + LONG_BODY + "19/03/2026,Blue ink pen,1,3.5",
+        LONG_HEADER + LONG_BODY + "19/03/2026 Blue ink pen 1 3,5",
+        "supplier;city;amount\nAcme;Rio;10\nBeta;Rio;5\nSoma Ltda;;500",
+        "customer;amount\n1001;10\n1002;5\nTOTAL EXPRESS;3",
+    ],
+)
+def test_a_last_row_that_is_no_sum_and_no_sentence_stays(text):
+    assert read(text).layout["footer_lines"] == 0

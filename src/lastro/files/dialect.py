@@ -9,8 +9,9 @@ from itertools import islice
 from lastro.files import limits
 from lastro.files.blocks import count_lines
 from lastro.files.content import Content
-from lastro.files.edges import SAMPLE_ROWS, Body, Header, Row, find_footer, find_header, header_at
+from lastro.files.edges import SAMPLE_ROWS, Body, Header, Row, find_header, header_at, told_apart
 from lastro.files.encoding import Encoding
+from lastro.files.footer import find_footer
 from lastro.files.records import Splitter
 from lastro.messages import Message
 from lastro.pipeline.spec import FileSettings
@@ -63,6 +64,7 @@ def detect_dialect(content: Content, encoding: Encoding, settings: FileSettings,
     is_spaced = _is_spaced([header.row]) and _is_spaced(reading.below(header))
     if is_spaced:
         headers[1:] = [name.removeprefix(" ") for name in headers[1:]]
+    headers = told_apart(headers, {index for row in reading.below(header) for index in row.filled})
     cells = [*header.row.cells, *[""] * len(headers)][: len(headers)]
     return Dialect(delimiter, headers, header.row.line, data_line, fields, footer_lines, is_spaced, cells, True)
 
@@ -143,6 +145,9 @@ def _is_named_alone(row: Row, expected: Collection[str]) -> bool:
 def _columns(header: Header, below: Sequence[Row]) -> tuple[list[str], int]:
     """The names, without the empty ones that only trailing separators make, and how many fields a row has."""
     names = header.names()
+    longer = {len(row.cells) for row in below}
+    if len(below) > 2 and len(longer) == 1 and not names[-1].strip():  # the names stop short, and the rows go on
+        names += [""] * (longer.pop() - len(names))
     named = max((index + 1 for index, name in enumerate(names) if name.strip()), default=1)
     fitting = [row for row in below if len(row.cells) >= named and max(row.filled) < len(names)]
     lengths = Counter(len(row.cells) for row in fitting)

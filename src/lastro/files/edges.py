@@ -1,4 +1,4 @@
-"""Where a table starts and ends among titles, notes and totals. It judges rows of text, from any kind of file."""
+"""Where a table starts among titles and notes. It judges rows of text, from any kind of file."""
 
 import re
 import unicodedata
@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal, TypeAlias
+
+from lastro.files.profile.hints import is_usual_name
 
 Kind: TypeAlias = Literal["empty", "text", "code", "number", "year", "date"]
 
@@ -22,27 +24,15 @@ _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("date", re.compile(rf"(?:\d+(?: de |[-/ ]))?{_MONTH}(?: de |[-/ ])\d[\d, :]*|\d{{4}}[-/ ]{_MONTH}", re.I)),
     ("code", re.compile(r"[A-Za-z]{0,4}[-/.]?\d{3}[\w./-]*|[A-Za-z]{1,4}-\d+|\d+ .*")),
 )
-_TOTAL = re.compile(r"\W*(?:(?:grand|sub|valor)[- ]?)?(?:tota(?:l|is|ls)|soma|sum)\b(.*)", re.I | re.S)
-_NOTE = re.compile(
-    r"\W*(?:(?:fontes?|sources?|notas?|notes?|obs|observa[çc](?:[ãa]o|[õo]es)|legenda?|elabora[çc][ãa]o)"
-    r"\s*(?:[:.(]|- |$)"
-    r"|(?:relat[óo]rio |arquivo |report )?(?:gerado|emitido|exportado|impresso|extra[íi]do|atualizado)"
-    r" (?:em|por|pel[oa])\b"
-    r"|(?:report )?(?:generated|exported|printed|created) (?:on|at|by)\b"
-    r"|(?:fim d[oe]|end of) (?:relat[óo]rio|arquivo|report|file)\b|(?:p[áa]gina|page) \d"
-    r"|(?:total|qtde?\.?|quantidade|n[úu]mero) (?:de |of )?(?:registros|linhas|rows|records)\b"
-    r"|\d[\d.,]* (?:registros?|linhas?|rows?|records?)\b)",
-    re.I,
-)
 
 
 @lru_cache(maxsize=4096)
-def _kind(cell: str) -> Kind:
+def kind_of(cell: str) -> Kind:
     text = cell.strip(BLANK)
     return next((kind for kind, pattern in _KINDS if pattern.fullmatch(text[:200])), "text")
 
 
-def _key(name: str) -> str:
+def key_of(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
 
 
@@ -62,7 +52,13 @@ class Row:
         return next(iter(self.filled.values()), "")
 
     def names_among(self, expected: Collection[str]) -> int:
-        return len(set(map(_key, self.filled.values())) & set(map(_key, expected)) - {""}) if expected else 0
+        return len(set(map(key_of, self.filled.values())) & set(map(key_of, expected)) - {""}) if expected else 0
+
+    @cached_property
+    def usual_names(self) -> int:
+        """How many cells are worded as headers usually are, or 0 when they are under half."""
+        count = sum(map(is_usual_name, set(self.filled.values())))
+        return count if count > 1 and count * 2 >= len(self.filled) else 0
 
     def follows(self, other: "Row") -> bool:
         return self.line == other.line + other.lines
@@ -79,7 +75,7 @@ class Body:
         self.kinds: dict[int, Kind] = {}  # of the columns that are not plain text
         probe = self.rows[-max(8, min(60, 3000 // max(self.fields, 1))) :]
         for index in self.used:
-            kinds = Counter(_kind(row.cells[index]) for row in probe)
+            kinds = Counter(kind_of(row.cells[index]) for row in reversed(probe))  # on a tie, the lower row is data
             del kinds["empty"]
             if kinds["number"] >= kinds["year"]:
                 kinds["number"] += kinds.pop("year", 0)
@@ -89,7 +85,7 @@ class Body:
 
     def votes(self, row: Row) -> tuple[int, int]:
         """How many of the row's cells are of their column's kind, and how many are of another."""
-        pairs = [(_kind(text), self.kinds[index]) for index, text in row.filled.items() if index in self.kinds]
+        pairs = [(kind_of(text), self.kinds[index]) for index, text in row.filled.items() if index in self.kinds]
         fits = sum(kind == usual or (kind, usual) == ("number", "year") for kind, usual in pairs)
         return fits, sum(kind != "empty" for kind, _ in pairs) - fits
 
@@ -125,6 +121,13 @@ class Header:
         return names
 
 
+def told_apart(names: Sequence[str], used: Collection[int]) -> list[str]:
+    """Columns with values and no name are named by their position, unless the empty name finds the only one."""
+    if sum(not name.strip() for name in names) < 2:
+        return list(names)
+    return [f"column_{at + 1}" if at in used and not name.strip() else name for at, name in enumerate(names)]
+
+
 def find_header(rows: Sequence[Row], expected: Collection[str] = ()) -> Header | None:
     """`rows` are the first of the file, without the blank ones. None when they start with data."""
     skipped = _leading_groups(rows[:_HEADER_WITHIN])
@@ -132,9 +135,9 @@ def find_header(rows: Sequence[Row], expected: Collection[str] = ()) -> Header |
     index = _by_names(rows[:_HEADER_WITHIN], body, expected)
     if index is None:
         index = _by_shape(rows[skipped : skipped + _HEADER_WITHIN], body)
+        index = _by_wording(rows[:_HEADER_WITHIN], body, None if index is None else index + skipped)
         if index is None:
             return None
-        index += skipped
     below = rows[index + 1] if index + 1 < len(rows) else None
     if below and _completes(rows[index], below, body):
         joined = Header(below, rows[index].filled)
@@ -159,7 +162,7 @@ def _leading_groups(top: Sequence[Row]) -> int:
     fullest = 0
     for index, (above, row, below) in enumerate(zip(top, top[1:], top[2:], strict=False), start=1):
         fullest = max(fullest, len(above.filled))
-        is_names = all(_kind(text) == "text" for text in row.filled.values())
+        is_names = all(kind_of(text) == "text" for text in row.filled.values())
         if is_names and len(row.filled) > fullest and not row.follows(above) and below.follows(row):
             return index if len(row.cells) <= len(below.cells) + 1 and len(below.filled) > 1 else 0
     return 0
@@ -189,8 +192,29 @@ def _by_shape(top: Sequence[Row], body: Body) -> int | None:
         return index
     if start:
         return max(reversed(range(start)), key=lambda index: (len(top[index].cells) > 1, not body.is_data(top[index])))
-    has_values = any(_kind(text) in ("number", "date") for text in top[0].filled.values())
+    has_values = any(kind_of(text) in ("number", "date") for text in top[0].filled.values())
     return None if has_values and len(body.rows) > 1 and not body.votes(top[0])[1] else 0
+
+
+def _by_wording(top: Sequence[Row], body: Body, index: int | None) -> int | None:
+    """Shape cannot tell a header from a title as wide as it, or from a row with words in every column."""
+    if index is not None and index >= len(top):
+        return index
+    best = index
+    for at, row in enumerate(top[: (index or 0) + 12]):
+        rival = Row(0, []) if best is None else top[best]
+        if not body.could_name(row) or row.is_broken or row.usual_names <= rival.usual_names:
+            continue
+        fits, misfits = body.votes(row)
+        is_as_full = len(row.filled) >= len(rival.filled)
+        if best is not None and at < best:
+            best = at if is_as_full and not fits and at == 0 else best
+        elif body.kinds:
+            is_below_data = any(body.votes(other)[0] == len(body.kinds) for other in top[best or 0 : at])
+            best = at if is_as_full and misfits == len(body.kinds) and not is_below_data else best
+        elif not rival.usual_names and len(row.filled) > len(rival.filled) and row.usual_names == len(row.filled):
+            best = at
+    return best
 
 
 def _starts_data(row: Row, body: Body) -> bool:
@@ -215,73 +239,3 @@ def _completes(upper: Row, lower: Row, body: Body) -> bool:
     fits, misfits = body.votes(lower)
     is_names = misfits > 1 and not fits and lower.follows(upper) and not lower.is_broken
     return is_names and distinct < len(body.used) and any(i in lower.filled for i in unnamed if i > min(upper.filled))
-
-
-def find_footer(first_rows: Sequence[Row], last_rows: Sequence[Row], fields: int) -> Row | None:
-    """The row that opens the footer. Only what is plainly a total or a note does: a damaged row must be rejected."""
-    rows = [row for row in first_rows if len(row.cells) == fields and not _is_labelled(row)]
-    body = Body(rows[:60])
-    opener = None
-    for index in reversed(range(len(last_rows))):
-        row = last_rows[index]
-        is_apart = index > 0 and not row.follows(last_rows[index - 1])
-        if not row.is_broken and rows and (_is_total(row, last_rows[:index], body) or _is_note(row, body, is_apart)):
-            opener = row
-        elif _may_be_data(row, body):
-            break
-    return opener
-
-
-def _is_labelled(row: Row) -> bool:
-    return bool(_TOTAL.match(row.first) or _NOTE.match(row.first))
-
-
-def _may_be_data(row: Row, body: Body) -> bool:
-    fits, misfits = body.votes(row)
-    if body.spans(row) and len(row.filled) * 2 > len(body.used):
-        return fits > misfits or not body.kinds or (fits > 0 and len(body.kinds) > 2)
-    if len(row.filled) == 1:
-        return fits > 0 and _kind(row.first) != "code"  # `1 - Preliminary` is a note
-    is_usual = body.spans(row) and any(other.filled.keys() == row.filled.keys() for other in body.rows)
-    return fits > misfits or (is_usual and not misfits)
-
-
-def _is_total(row: Row, earlier: Sequence[Row], body: Body) -> bool:
-    label = _TOTAL.match(row.first)
-    column, *others = row.filled
-    if not label or any(_kind(row.filled[index]) not in ("number", "year", "empty") for index in others):
-        return False
-    if any(other.filled.get(column) == row.first for other in earlier):
-        return False  # a value of the column, as in a table with a total for each year
-    is_bare = _key(label[1]) in ("", "geral", "gerais", "general") or row.first.endswith(":")
-    if column in body.kinds:
-        return len(body.used) > 1 or is_bare
-    always_filled = [index for index in body.used if all(index in other.filled for other in body.rows)]
-    has_gaps = body.spans(row) and any(_kind(row.cells[index]) == "empty" for index in always_filled)
-    adds_up = any(_could_sum(row.filled[index], [other.filled.get(index, "") for other in earlier]) for index in others)
-    if is_bare:
-        return len(body.used) > 1 and (adds_up or has_gaps or not body.spans(row))
-    return adds_up and (has_gaps or label[1].split()[0].lower() in ("de", "da", "do", "das", "dos", "of", "for"))
-
-
-def _could_sum(total: str, cells: Sequence[str]) -> bool:
-    """Roughly, since the decimal mark is not known yet, and only some of the rows are at hand."""
-
-    def size(text: str) -> int:
-        return int(re.sub(r"[.,](?:\d{1,2}|\d{4,})\D*$|\D", "", text[:50]) or 0)
-
-    numbers = [cell for cell in cells if _kind(cell) in ("number", "year")]
-    return any("-" in cell for cell in numbers) or (bool(numbers) and size(total) * 10 >= sum(map(size, numbers)) * 9)
-
-
-def _is_note(row: Row, body: Body, is_apart: bool) -> bool:
-    column = next(iter(row.filled))
-    is_alone = len(row.filled) == 1 and len(body.used) > 1
-    if _NOTE.match(row.first):
-        return is_alone or (not body.votes(row)[0] and bool(body.kinds)) or len(row.filled) * 2 < len(body.used)
-    if row.first.startswith(("*", "#", "(")) and is_alone and len(row.first.split()) > 2:
-        return True
-    is_prose = (
-        is_alone and _kind(row.first) == "text" and len(row.first.split()) > 2 and not re.search(r"[;|\t]", row.first)
-    )
-    return is_prose and (is_apart or body.kinds.get(column, "code") != "code")

@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 
 from lastro.files.batches import LineSet, schema_of, set_aside, sound_rows
 from lastro.files.content import Content
-from lastro.files.edges import SAMPLE_ROWS, Header, Row, find_footer, find_header, header_at
+from lastro.files.edges import SAMPLE_ROWS, Header, Row, find_header, header_at, told_apart
+from lastro.files.footer import find_footer
 from lastro.files.layout import Lines
 from lastro.files.repeats import RepeatedHeaders
 from lastro.files.workbook import Sheet, Workbook
@@ -113,7 +114,8 @@ class _Grid:
         names = header.names()
         body = slice(header.row.line, max(0, self.last_line - footer_lines))
         width = max(index + 1 for index, name in enumerate(names) if name.strip() or self._filled[index][body].any())
-        return _Area(self.sheet.name, names[:width], header.row.line, footer_lines, header.row.cells[:width])
+        names = told_apart(names[:width], {index for index in range(width) if self._filled[index][body].any()})
+        return _Area(self.sheet.name, names, header.row.line, footer_lines, header.row.cells[:width])
 
     def _checked_header(self, content: Content, line: int | None, expected: Collection[str]) -> Header:
         if not self.last_line:

@@ -12,6 +12,12 @@ MONEY = "preco valor vl vlr custo receita despesa saldo salario frete price amou
 DAY = "data dt date dia day mes month competencia periodo anomes vencimento"
 PHONE = "telefone tel fone celular whatsapp phone"
 
+_USUAL_NAMES = frozenset(
+    f"{CODE} {KEY} {MONEY} {DAY} {PHONE} nome name descricao description historico produto product cliente customer "
+    "fornecedor quantidade qtd qtde qty quantity cidade city municipio uf estado state tipo type status situacao "
+    "documento doc numero pedido order categoria category email endereco address ano year hora time credito debito "
+    "lancamento item value".split()
+)
 _PORTUGUESE = re.compile(
     r"[ãõç]|r\$|\b(?:data|nome|valor|pre[cç]o|quantidade|qtde?|cliente|pedido|produto|cidade|estado|uf|c[óo]digo|cpf|"
     r"cnpj|m[eê]s|ano|dia|de|do|da|em|dt|vl|cd|nm|vendas?|descri[cç][aã]o|munic[ií]pio|peso|vencimento)\b"
@@ -31,6 +37,11 @@ def snake_case(header: str) -> str:
 
 def suggests(header: str, words: str) -> bool:
     return not set(snake_case(header).split("_")).isdisjoint(words.split())
+
+
+def is_usual_name(cell: str) -> bool:
+    words = snake_case(cell[:60]).split("_")
+    return words[0] in _USUAL_NAMES and len(words) <= 4 and ":" not in cell and not any(map(str.isdigit, words))
 
 
 def language(headers: Iterable[str], values: Iterable[str]) -> str | None:
