@@ -62,7 +62,7 @@ def test_keeping_the_last_rebuilds_by_itself(aurora):
     assert (result["status"], counts(result)) == ("published", (7, 2, 3, 1, 1))
     assert "rebuilt" in result["message"]
     assert [(reject["line"], reject["beaten_by"]) for reject in aurora.rejects("--outcome", "duplicate")] == [
-        (2, "L1-3")
+        (2, "vendas:L1-3")
     ]
 
 

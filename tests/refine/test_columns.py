@@ -200,3 +200,9 @@ def test_a_column_that_fits_another_format_says_which():
     project = Project([ID, column("d", "date", format="yyyy-MM-dd")])
     assert "dd/MM/yyyy" in project.load("id;d\n1;25/12/2026\n2;03/04/2026\n", file="1.csv", code=1)["message"]
     assert warned(project.load("id;d\n1;25/12/2026\n2;\n", file="2.csv", code=1), "dd/MM/yyyy")
+
+
+def test_a_map_key_that_cleaning_rules_out_is_a_warning():
+    project = Project([column("uf")], "columns: {uf: {clean: upper, map: {Minas: MG, RIO: RJ}}}")
+    [warning] = project.load("uf\nMinas\n")["warnings"]
+    assert "`Minas`" in warning

@@ -40,7 +40,7 @@ def test_a_dropped_winner_keeps_suppressing_older_rows():
     assert project.values("id") == ["2"]
     project.load("id,at,v\n1,9,c\n")
     assert project.values("v") == ["a", "c"]
-    assert [(reject["outcome"], reject["beaten_by"]) for reject in project.rejects()] == [("duplicate", "L4-2")] * 3
+    assert [(reject["outcome"], reject["beaten_by"]) for reject in project.rejects()] == [("duplicate", "t:L4-2")] * 3
 
 
 def test_a_deletion_needs_only_its_key_and_order():
@@ -82,3 +82,11 @@ def test_small_files_are_merged(monkeypatch):
     assert len(project.delta().file_uris()) < 3
     assert project.values("at") == [0, 1, 2, 3, 4, 5, 6, 6]
     assert len(project.rejects()) == 13
+
+
+@pytest.mark.parametrize("key", ["k", "ROWID"])
+def test_a_column_may_be_named_as_the_engines_own(key):
+    project = Project([column("ROWID"), column("k"), column("file_row_number", "integer")], f"dedupe: {{key: {key}}}")
+    project.load("ROWID,k,file_row_number\nx,a,1\nx,a,2\ny,b,0\nz,c,0\n")
+    project.load("ROWID,k,file_row_number\ny,b,9\n")
+    assert (project.values("ROWID"), project.values("file_row_number")) == (["x", "z", "y"], [2, 0, 9])

@@ -23,6 +23,7 @@ def derived(expression, kind, row):
         ("a / n * n", "decimal(18,2)", "9007199254740993.01;;3;;", Decimal("9007199254740993.01")),
         ("a * b", "decimal(38,2)", "9999999999999999.99;1000.0005;;;", Decimal("10000004999999999990.00")),
         ("n * n", "decimal(38,0)", ";;10000000000;;", 10**20),
+        ("b::double", "decimal(9,2)", ";1.0050;;;", Decimal("1.01")),
         ("a / n", "number", "1;;8;;", 0.125),
         ("n / 2", "integer", ";;5;;", 3),
         ("a / n", "decimal(18,2)", "1;;0;;", ["x.derive"]),
@@ -125,3 +126,10 @@ def test_random_arithmetic_equals_fractions_rounded_once(seed):
             rejected.add(line)
     assert [[Fraction(row[name]) for name in formulas] for row in project.silver()] == kept
     assert project.blame().keys() == rejected
+
+
+def test_expressions_see_times_in_the_contracts_zone():
+    columns = [column("ts", "timestamp", defaultTimezone="America/Sao_Paulo"), column("day", "date")]
+    project = Project(columns, "columns: {day: {derive: 'ts::date'}}")
+    project.load("ts\n2026-01-31 22:30\n")
+    assert project.silver() == [{"ts": datetime(2026, 2, 1, 1, 30, tzinfo=UTC), "day": date(2026, 1, 31)}]

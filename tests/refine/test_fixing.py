@@ -8,7 +8,7 @@ import pytest
 from support import cli, write
 from support.projects import Project, column, counts, warned
 
-from lastro.refine.reformatting import is_reformatting
+from lastro.refine.reformatting import Cell, is_reformatting
 
 
 def exported(project, file="fix.csv"):
@@ -39,7 +39,7 @@ def test_aurora_is_fixed_in_a_spreadsheet(file):
     aurora.run()
     rows = exported(aurora, file)
     assert list(rows[0])[:4] == ["_reject", "_reasons", "pedido_id", "data_pedido"]
-    assert [row["_reject"] for row in rows] == ["L1-4", "L1-5", "L1-6"]
+    assert [row["_reject"] for row in rows] == ["vendas:L1-4", "vendas:L1-5", "vendas:L1-6"]
     rows[0]["data_pedido"], rows[1]["uf"] = "2026-01-03", "MG"
     assert counts(resubmit(aurora, rows, file)) == (7, 4, 1, 1, 1)
     assert resubmit(aurora, rows, file)["status"] == "unchanged"
@@ -93,16 +93,19 @@ def test_a_date_typed_into_a_workbook_is_a_date_whatever_the_format():
         ("03/04/2026", "04/03/2026", "typed", False),
         ("2026/01/03", "2026-01-03", "unreadable", False),
         (" SP", "SP", "blamed text", False),
+        ("03/09/2026", "2026-03-09", "blamed", False),
+        ("1.000", "1", "blamed", False),
+        ("0,00", "0", "blamed", True),
         ("true", "VERDADEIRO", "text", True),
     ],
 )
 def test_reformatting(old, new, kind, expected):
     flags = {
         "is_text": "text" in kind,
-        "is_blamed": kind in ("blamed text", "unreadable"),
+        "is_blamed": kind.startswith(("blamed", "unreadable")),
         "is_unreadable": kind == "unreadable",
     }
-    assert is_reformatting(old, new, **flags) is expected
+    assert is_reformatting(old, new, Cell(**flags)) is expected
 
 
 @pytest.mark.parametrize("file", ["fix.csv", "fix.xlsx"])
@@ -150,7 +153,12 @@ def test_a_fixed_row_keeps_its_place_in_dedupe_and_may_be_fixed_again():
 
 @pytest.mark.parametrize(
     ("change", "words"),
-    [({"_reject": "L1-99"}, "no reject"), ({"_reject": "L7-2"}, "no reject"), ({"_reject": ""}, "not the id")],
+    [
+        ({"_reject": "L1-99"}, "no reject"),
+        ({"_reject": "L7-2"}, "no reject"),
+        ({"_reject": ""}, "not the id"),
+        ({"_reject": "u:L1-2"}, "another table"),
+    ],
 )
 def test_a_wrong_id_changes_nothing(change, words):
     project = Project(CODES)
@@ -197,3 +205,35 @@ def test_thirty_snapshots_keep_the_first_days_fix_and_a_current_workbook():
     expected = [*((3000 + at, "SP") for at in range(30)), (1, "MG")]
     assert (counts(result), [tuple(row.values()) for row in project.silver()]) == ((32, 31, 1, 0, 0), expected)
     assert list(openpyxl.load_workbook("saida/t.xlsx").active.values) == [("id", "uf"), *expected]
+
+
+def test_a_correction_has_no_say_in_how_other_rows_are_read():
+    project = Project([column("d", "date"), column("v", "decimal(12,3)")], "source: {locale: pt-BR}")
+    project.load("d;v\n03/04/2026;1.299\nx;abc\n")
+    resubmit(project, [exported(project)[0] | {"d": "12/25/2026", "v": "19.90"}])
+    assert [(row["d"], float(row["v"])) for row in project.silver()] == [
+        (date(2026, 4, 3), 1299),
+        (date(2026, 12, 25), 19.9),
+    ]
+
+
+@pytest.mark.parametrize("mode", ["append", "snapshot"])
+def test_headers_that_differ_in_case_share_a_column_and_a_fix(mode):
+    project = Project([column("id"), column("v", "integer")], f"source: {{mode: {mode}}}")
+    project.load("ID,V\n1,1\n2,x\n", file="a.csv")
+    if mode == "append":
+        project.load("id,v\n3,1\n4,x\n", file="b.csv")
+    rows = exported(project)
+    assert (list(rows[0])[2:], resubmit(project, rows)["status"]) == (["ID", "V"], "unchanged")
+    resubmit(project, [row | {"V": "5"} for row in rows])
+    project.load("id,v\n2,x\n9,1\n", file="c.csv")
+    assert project.values("v") == ([1, 5, 1, 5, 1] if mode == "append" else [5, 1])
+
+
+def test_a_second_export_keeps_the_edited_one():
+    project = Project(CODES)
+    project.load("code,day,n\na,,0\nb,,1\n")
+    exported(project)
+    project.edit("fix.csv", '"0"', '"77"')
+    exported(project)
+    assert b'"77"' in Path("fix.previous.csv").read_bytes()

@@ -133,7 +133,7 @@ def test_a_held_load_is_tried_again_when_the_pipeline_changes():
 
 
 def test_a_failed_run_is_pending_until_a_good_one():
-    project = Project([ID, N], "drop: {x: nn > 1}")
+    project = Project([ID, N], "drop: {x: nn is null}")
     project.load(rows(1), code=2)
     assert ["`nn`" in each["cause"] for each in pending()] == [True]
     project.pipeline("drop: {x: n > 1}")
@@ -155,3 +155,36 @@ def test_a_jump_warns_and_a_wobble_does_not(before, now, words):
     project.load(rows(*before), file="1.csv")
     result = project.load(rows(*now), file="2.csv")
     assert warned(result, *words) if words else not result["warnings"]
+
+
+def test_of_several_new_loads_only_the_one_that_breaks_a_table_rule_is_held():
+    project = Project([column("id", primaryKey=True), N], "source: {path: in}")
+    for name, start in (("1", 0), ("2", 1), ("3", 5)):
+        write(f"in/{name}.csv", rows(2, start=start))
+    result = project.run(code=1)
+    assert ("`1`" in result["message"], [load["load"] for load in result["held"]]) == (True, [2])
+    assert project.values("id") == ["0", "1", "5", "6"]
+
+
+def test_an_unreadable_file_does_not_keep_the_others_out():
+    project = Project([ID, N], "source: {path: in}")
+    for name, content in (("a", rows(1)), ("b", ""), ("c", rows(2, start=1))):
+        write(f"in/{name}.csv", content)
+    result = project.run(code=2)
+    assert ("in/b.csv" in result["message"], result["published"], len(project.silver())) == (True, True, 3)
+
+
+def test_a_missing_key_halts_and_a_delta_with_only_a_header_does_not():
+    project = Project([N], "dedupe: {key: id}\nguard: {max_shrink: 50%}")
+    for content in (rows(4), "id,n\n"):
+        project.load(content)
+    assert "dedupe key" in project.load("n\n1\n1\n1\n", code=1)["message"]
+
+
+def test_a_rebuild_says_what_it_cost_the_earlier_loads():
+    project = Project([ID, N])
+    project.load(rows(3))
+    project.contract([ID, N, column("new", required=True)])
+    result = project.run()
+    assert warned(result, "`new` is missing from 1 earlier load")
+    assert warned(result, "from 0 to 3", "t.new.required")

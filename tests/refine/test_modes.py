@@ -80,3 +80,63 @@ def test_two_major_versions_publish_side_by_side_from_one_bronze():
     assert (old.values("id"), old.blame(), new.blame()) == (["1", "2", "3"], {}, {3: ["n.maximum"]})
     assert [folder.name for folder in old.lake.glob("bronze/*")] == ["t"]
     assert cli("verify").code == 0
+
+
+def second_major(old, columns, pipeline):
+    new = Project(columns, pipeline, folder="v2")
+    new.contract(columns, version="2.0.0")
+    new.lake = old.lake
+    return new
+
+
+def test_a_new_majors_own_files_and_fixes_stay_out_of_the_old():
+    old = Project([column("id"), column("v")], "source: {path: in/*.csv}")
+    write("in/1.csv", "id,v\n1,1\n2,N/D\n")
+    old.run()
+    old.load("idd,vv\n1,1\n", file="in.csv", code=1)
+    old.command("runs", "discard")
+    write("v2/novo.csv", "id,v\n3,3\n")
+    new = second_major(old, [column("id"), column("v", "integer")], "source: {path: novo.csv}")
+    new.run()
+    new.command("rejects", "export", then=["fix.csv"])
+    old.edit("fix.csv", '"N/D"', '"0"')
+    new.command("rejects", "resubmit", then=["fix.csv"])
+    assert (old.run()["status"], old.values("v"), old.values("v", "t_v2")) == ("unchanged", ["1", "N/D"], [1, 0, 3])
+
+
+def test_two_majors_of_a_query_each_keep_their_own():
+    Project(COLUMNS, name="base").load("id,v\n1,a\n")
+    old = Project([column("n", "integer")], "source: {query: select count(*) as n from silver.base}")
+    new = second_major(old, [column("n", "integer")], "source: {query: select 100 * count(*) as n from silver.base}")
+    assert [each.run()["status"] for each in (old, new, old, new)] == ["published"] * 2 + ["unchanged"] * 2
+    old.command("runs", "retry")
+    assert (old.values("n"), old.values("n", "t_v2")) == ([1], [100])
+
+
+@pytest.mark.parametrize("lake", ["p/pipes/lake", "lake"])
+def test_a_file_is_the_same_file_after_the_project_moves(lake):
+    write("p/dados/a.csv", "id,v\n1,a\n")
+    Project([column("id")], "source: {path: ../dados/*.csv, mode: replace}", folder="p/pipes")
+    assert cli("run", "p/pipes/t.pipeline.yaml", "--lake", lake).code == 0
+    Path("p").rename("q")
+    write("q/dados/a.csv", "id,v\n2,a\n")
+    moved = cli("run", "q/pipes/t.pipeline.yaml", "--lake", lake.replace("p/", "q/"), "--format", "json")
+    assert counts(moved.json) == (1, 1, 0, 0, 0)
+
+
+def test_a_renamed_file_in_replace_warns_and_its_old_load_can_be_given_up():
+    project = Project([column("id")], "source: {mode: replace}")
+    project.load("id\n1\n", file="a.csv")
+    assert project.command("runs", "discard", then=["--load", "1"]).code == 2
+    assert warned(project.load("id\n1\n", file="b.csv"), "same bytes", "--load 1")
+    project.command("runs", "discard", then=["--load", "1"])
+    assert (counts(project.run()), project.run()["status"]) == ((1, 1, 0, 0, 0), "unchanged")
+
+
+def test_going_back_to_append_does_not_bring_old_snapshots_back():
+    project = Project([column("id")], "source: {mode: snapshot}")
+    for content in ("id\n1\n", "id\n1\n2\n"):
+        project.load(content)
+    project.pipeline("")
+    assert "2 loads of data.csv" in project.run(code=1)["message"]
+    assert project.values("id") == ["1", "2"]

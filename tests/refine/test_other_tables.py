@@ -104,3 +104,16 @@ def test_pipelines_that_read_one_another_are_refused():
     for name, other in ("ab", "ba"):
         Project([column("x")], {"source": {"query": f"from silver.{other}"}}, name=name)
     assert "one another" in cli("run", ".").err
+
+
+def test_a_rollback_holds_a_change_in_a_joined_file():
+    write("c.csv", "id;segmento\n1;a\n")
+    orders = joining("c.csv")
+    orders.load("id,cliente_id\no1,1\n")
+    write("c.csv", "id;segmento\n1;wrong\n")
+    orders.run()
+    orders.command("rollback")
+    assert (orders.run()["status"], orders.values("segmento")) == ("unchanged", ["a"])
+    write("c.csv", "id;segmento\n1;right\n")
+    orders.run()
+    assert orders.values("segmento") == ["right"]

@@ -88,7 +88,7 @@ def reference(rows, keep):
         dated = [at for at in rivals if valid[at][4]]
         winner = (max if keep == "last" else min)(dated or rivals, key=lambda at: (valid[at][4] or date.min, at))
         if winner != line:
-            outcomes[line] = ("duplicate", f"L1-{winner}")
+            outcomes[line] = ("duplicate", f"t:L1-{winner}")
         elif values[5] == "cancelado":
             outcomes[line] = ("dropped", None)
     return [values for line, values in valid.items() if line not in outcomes], outcomes

@@ -100,17 +100,17 @@ def settle(
     for field in fields:
         tally = tallies.get(field.name, Tally())
         spelling = replace(field.spelling, months=2 * tally.months > tally.values)
-        if tally.ambiguous:
+        if is_undeclared(field):
             is_number = field.type.is_number
             by_locale = {locale.decimal_mark == "," if is_number else locale.day_first} if locale else set()
             others = (other for other in fields if other is not field and other.type.is_number == is_number)
             polls = (tally.votes, by_locale, _votes_of(others, tallies))
             verdict = next((votes.pop() for votes in polls if len(votes) == 1), None)
-            if verdict is None:
+            if verdict is None and tally.ambiguous:
                 raise _unsettled(field, tally, file)
-            if is_number:
+            if is_number and verdict is not None:
                 spelling = replace(spelling, settled_mark="," if verdict else ".")
-            else:
+            elif not is_number:
                 spelling = replace(spelling, day_first=verdict)
         spellings[field.name] = spelling
     return spellings

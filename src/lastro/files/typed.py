@@ -90,6 +90,11 @@ class TypedTable:
         self._spellings |= survey.settle(present, tallies, self._locale, self._file)
         self._is_settled = True
 
+    def settle_as(self, other: "TypedTable", *, whole: bool = False) -> None:
+        """Let another table's values decide."""
+        other.settle(whole=whole)
+        self._spellings, self._is_settled = other._spellings, other._is_settled
+
     def query(self) -> exp.Select:
         """Each field's value, its `names.text` and `names.broken`, and `names.LINE`, `FAULT` and `DOUBT`."""
         return chained(self.steps())

@@ -19,7 +19,9 @@ class Load:
     """One delivery of one file."""
 
     number: int
-    path: str  # from the pipeline's folder, when it lies inside it
+    table: str  # the major version that took it in
+    path: str  # as people see it, and the same for every delivery of one file
+    places: Sequence[str]  # from the pipeline's folder, from the lake and from the root: any one tells the file again
     sha256: str
     size: int
     stored: str  # its name in Bronze
@@ -76,6 +78,7 @@ class Corrected:
     """One resubmission."""
 
     number: int
+    table: str
     at: str
     by: str
     rows: Sequence[Mapping[str, Any]]  # `load`, `line`, `old` (the whole raw row), `new` (cells that differ), `native`

@@ -1,29 +1,43 @@
 """The state of each load for one Silver table, worked out from the journal and the current publication."""
 
-from collections.abc import Collection
 from typing import Literal
 
-from lastro.lake.journal import Discarded, Held, Journal, Load, Measured
+from lastro.lake.journal import Abandoned, Corrected, Discarded, Held, Journal, Load, Measured
 from lastro.lake.publication import Publication, Withheld
 from lastro.messages import Message
 from lastro.results.run import HeldLoad
 
-State = Literal["active", "superseded", "held", "rolled back", "discarded", "waiting"]
+State = Literal["active", "superseded", "held", "rolled back", "discarded", "waiting", "another's"]
 
 
 class Ledger:
-    def __init__(self, journal: Journal, table: str, mode: str, accepted: Collection[int], withheld: Withheld) -> None:
+    def __init__(self, journal: Journal, table: str, publication: Publication | None) -> None:
+        """It starts where the publication stands, which for a new major version is another table's."""
         self.journal = journal
         self.table = table
-        self.mode = mode
-        self.accepted = set(accepted)
-        self.withheld = withheld
+        self.mode = publication.mode if publication else "append"
+        self.accepted = set(publication.accepted if publication else ())
+        self.withheld = publication.withheld if publication else Withheld()
+        self._applied = publication.corrections if publication else frozenset()
 
-    @classmethod
-    def of(cls, journal: Journal, table: str, publication: Publication | None) -> "Ledger":
-        if publication is None:
-            return cls(journal, table, "append", (), Withheld())
-        return cls(journal, table, publication.mode, publication.accepted, publication.withheld)
+    def corrections(self) -> list[Corrected]:
+        ours = (
+            fact for fact in self.journal.all(Corrected) if fact.table == self.table or fact.number in self._applied
+        )
+        return [fact for fact in ours if fact.number not in self.withheld.corrections]
+
+    def abandoned(self) -> frozenset[int]:
+        facts = (fact for fact in self.journal.all(Abandoned) if fact.table == self.table)
+        return frozenset(number for fact in facts for number in fact.corrections)
+
+    def discarded(self) -> set[int]:
+        """Here or, before this table accepted it, by the one that took it in."""
+        return {
+            fact.load
+            for fact in self.journal.all(Discarded)
+            if fact.table == self.table
+            or (fact.table == self.journal.load(fact.load).table and fact.load not in self.accepted)
+        }
 
     def _slot(self, load: Load) -> object:
         """A later load in the same slot supersedes it."""
@@ -37,7 +51,7 @@ class Ledger:
 
     def states(self) -> dict[int, State]:
         latest, holds = self._latest(), self.holds()
-        discarded = {fact.load for fact in self.journal.all(Discarded) if fact.table == self.table}
+        discarded = self.discarded()
 
         def state(load: Load) -> State:
             newest = latest.get(self._slot(load), 0)
@@ -47,9 +61,9 @@ class Ledger:
                 return "discarded"
             if newest > load.number:
                 return "superseded"
-            return (
-                "rolled back" if load.number in self.withheld.loads else "held" if load.number in holds else "waiting"
-            )
+            if load.number in self.withheld.loads:
+                return "rolled back"
+            return "held" if load.number in holds else "waiting" if load.table == self.table else "another's"
 
         return {load.number: state(load) for load in self.journal.all(Load)}
 

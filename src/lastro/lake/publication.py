@@ -30,6 +30,7 @@ class Withheld:
     loads: frozenset[int] = frozenset()
     corrections: frozenset[int] = frozenset()
     recipes: tuple[str, ...] = ()
+    lookups: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +43,7 @@ class Publication:
     major: int | None
     pipeline: str | None  # the file's name
     recipe: str  # a fingerprint of the contract and the pipeline
-    inputs: str  # a fingerprint of those and of the tables that they read
+    lookups: str  # a fingerprint of the tables that they read
     mode: str
     settings: Mapping[str, Any]  # what was declared about reading the files
     accepted: frozenset[int]  # the loads that passed, whether active or superseded

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from sqlglot import exp
@@ -30,18 +30,24 @@ SCHEMA = pa.schema(
     ]
 )
 
-# The letters keep a spreadsheet from taking an id for a date.
-_ID = re.compile(r"L([0-9]{1,6})-([0-9]{1,12})")
+_ID = re.compile(r"(?:(.*):)?[Ll]([0-9]{1,6})-([0-9]{1,12})")
 
 
-def id_of(load: int, line: int) -> str:
-    return f"L{load}-{line}"
+class RejectId(NamedTuple):
+    """`vendas:L1-4`. The name keeps one table's spreadsheet from being applied to another."""
+
+    source: str
+    load: int
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.source}:L{self.load}-{self.line}"
 
 
-def parse_id(text: str) -> tuple[int, int] | None:
-    """The load and the line."""
-    match = _ID.fullmatch(text.strip().upper())
-    return (int(match[1]), int(match[2])) if match else None
+def parse_id(text: str, source: str) -> RejectId | None:
+    """The table's name may be left out."""
+    match = _ID.fullmatch(text.strip())
+    return RejectId(match[1] or source, int(match[2]), int(match[3])) if match else None
 
 
 @dataclass(frozen=True)
@@ -60,9 +66,12 @@ def view(lake: Lake, publication: Publication) -> exp.Select:
         reject for fact in journal.all(Dismissed) if fact.table == publication.table for reject in fact.rejects
     ]
     load, line, winner = map(sql.column, ("load", "line", "beaten_by"))
-    identity = sql.template("'L' || :load || '-' || :line", load=load, line=line)
-    beaten_by = sql.template("'L' || (:row // :size) || '-' || (:row % :size)", row=winner, size=LINES_PER_LOAD)
-    is_dismissed = sql.template(":id IN (SELECT UNNEST(STR_SPLIT(:ids, ' ')))", id=identity, ids=" ".join(dismissed))
+    prefix = f"{publication.source}:L"
+    identity = sql.template(":prefix || :load || '-' || :line", prefix=prefix, load=load, line=line)
+    beaten_by = sql.template(
+        ":prefix || (:row // :size) || '-' || (:row % :size)", prefix=prefix, row=winner, size=LINES_PER_LOAD
+    )
+    is_dismissed = sql.template(":id IN (SELECT UNNEST(STR_SPLIT(:ids, '/')))", id=identity, ids="/".join(dismissed))
     columns = [
         sql.named(identity, "id"),
         *map(sql.column, ("load", "file", "line", "outcome", "reasons", "raw")),
@@ -96,8 +105,8 @@ def read(engine: DuckDB, query: exp.Select, limit: int | None = None) -> Iterato
     ordered = query.order_by(sql.column("load"), sql.column("line"))
     for batch in engine.stream(ordered.limit(limit) if limit else ordered, 10_000):
         for reject in batch.to_pylist():
-            if reject["beaten_by"]:
-                load, line = parse_id(reject["beaten_by"]) or (0, 0)
+            if winner := parse_id(reject["beaten_by"] or "", ""):
+                _, load, line = winner
                 reason = reject["reasons"][0]
                 reason["message"] = str(Message("reason.beaten", reason=reason["message"], line=str(line), load=load))
             yield reject | {"raw": dict(reject["raw"])}

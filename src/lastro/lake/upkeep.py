@@ -66,7 +66,7 @@ def verify_table(lake: Lake, publication: Publication) -> Iterator[Notice]:
     try:
         tables = (
             raw.open_as_published(journal, load, publication)
-            for load in Ledger.of(journal, publication.table, publication).active()
+            for load in Ledger(journal, publication.table, publication).active()
         )
         in_bronze = sum(len(batch) for table in tables for batch in table.batches())
     except LastroError as error:

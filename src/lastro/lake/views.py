@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 from sqlglot import exp
 
+from lastro.engines.base import EngineError
 from lastro.engines.duckdb import DuckDB
 from lastro.engines.duckdb_sql import read_parquet
 from lastro.lake import raw, rejects, silver
@@ -50,7 +51,13 @@ def expose(engine: DuckDB, lake: Lake, query: str) -> None:
 def select(engine: DuckDB, lake: Lake, query: str) -> tuple[list[str], Iterator[tuple[object, ...]]]:
     """The names of the columns, and the rows."""
     expose(engine, lake, query)
-    reader = engine.select_as_written(query)
+    try:
+        reader = engine.select_as_written(query)
+    except EngineError as error:
+        if not re.search(r"Table with name .* does not exist", str(error)):
+            raise
+        cause = re.sub(r"!? ?Did you mean.*", ".", str(error))
+        raise LastroError(Message("lake.query_tables", cause=cause, tables=lake.names("silver"))) from None
 
     def rows() -> Iterator[tuple[object, ...]]:
         for batch in reader:
@@ -71,7 +78,7 @@ def _values(column: pa.Array) -> list[Any]:
 
 def _bronze_loads(journal: Journal, source: str, publication: Publication | None) -> list[Load]:
     """The active loads or, before anything is published, all of them."""
-    ledger = Ledger.of(journal, source, publication)
+    ledger = Ledger(journal, source, publication)
     states = ledger.states()
     return (
         ledger.active() if publication else [load for load in journal.all(Load) if states[load.number] != "discarded"]

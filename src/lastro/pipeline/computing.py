@@ -42,12 +42,23 @@ class Computer:
         """It may fail on a row, so it must go through `attempted`."""
         try:
             tree = self._arithmetic.result(expression.tree, target)
+            self._try_constants(tree)
             return tree, self.type_of(attempted(tree))
         except LastroError as error:
             message = Message(
                 "expression.unbound", text=expression.text, cause=error.message, note=self._note(expression)
             )
             raise LastroError(message, expression.location) from None
+
+    def _try_constants(self, tree: exp.Expr) -> None:
+        """A literal that is no date, or no number, fails on every row: that is the pipeline's mistake."""
+        for literal in (each for each in tree.find_all(exp.Literal) if each.is_string):
+            parent = literal.parent
+            if isinstance(parent, exp.EQ | exp.NEQ | exp.GT | exp.GTE | exp.LT | exp.LTE | exp.Between | exp.In):
+                other = parent.args.get("expression") if parent.this is literal else parent.this
+                kind = self.type_of(other) if isinstance(other, exp.Column) else None
+                if kind and (kind.is_temporal or kind.is_number):
+                    self._probe.fetch(sql.select([sql.as_text(sql.cast(literal, DOUBLE if kind.is_number else kind))]))
 
     def _note(self, expression: Expression) -> Message | None:
         """A mistyped name passes for a column of the file, and fails only for being text."""
@@ -112,8 +123,11 @@ def _number(number: exp.Expr, found: DataType, wanted: DataType) -> exp.Expr:
         return sql.template(
             "CASE WHEN ISFINITE(:number) THEN :double END", number=number, double=sql.cast(number, DOUBLE)
         )
-    # A cast would take a double's half to the even neighbour.
-    return sql.try_cast(exp.Round(this=number.copy()) if wanted.kind == "integer" else number, wanted)
+    if wanted.kind == "integer":  # a cast would take a half to the even neighbour
+        return sql.try_cast(exp.Round(this=number.copy()), wanted)
+    # The double nearest to 1.005 is below it, and its shortest text is what the person wrote.
+    has_no_exponent = sql.template("ABS(:number) BETWEEN 0.0001 AND 100000000000000", number=number)
+    return sql.case([(has_no_exponent, sql.try_cast(sql.as_text(number), wanted))], sql.try_cast(number, wanted))
 
 
 def _moment(moment: exp.Expr, found: DataType, wanted: DataType, zone: str | None) -> exp.Expr:

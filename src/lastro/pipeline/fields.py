@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -10,7 +11,7 @@ from sqlglot import exp
 from lastro.contract.document import Node
 from lastro.contract.model import Column
 from lastro.contract.types import DataType
-from lastro.messages import LastroError, Location, Message
+from lastro.messages import LastroError, Location, Message, Notice
 from lastro.pipeline import names
 from lastro.pipeline.cleaning import CLEANERS
 from lastro.pipeline.silver_types import working_type
@@ -64,16 +65,27 @@ class Field:
         if self.null_values:
             shape = "CASE WHEN TRIM(:cell) IN (:markers) THEN NULL ELSE :cell END"
             text = sql.template(shape, cell=cell, markers=[marker.strip(" ") for marker in self.null_values])
-        for step in self.steps.clean:
-            text = CLEANERS[step](text.copy())
         if self.steps.clean:
-            text = sql.template("NULLIF(:text, '')", text=text)
+            text = sql.template("NULLIF(:text, '')", text=self._scrubbed(text))
         if self.steps.replacements:
             pairs = self.steps.replacements.items()
             ifs = [exp.If(this=sql.literal(old), true=sql.literal(self._replacement(new))) for old, new in pairs]
             subject = sql.template("COALESCE(:text, '')", text=text) if "" in self.steps.replacements else text.copy()
             text = exp.Case(this=subject, ifs=ifs, default=text.copy())
         return text
+
+    def _scrubbed(self, text: exp.Expr) -> exp.Expr:
+        for step in self.steps.clean:
+            text = CLEANERS[step](text.copy())
+        return text
+
+    def unreachable_keys(self, fetch: Callable[[exp.Query], Sequence[Sequence[object]]]) -> Iterator[Notice]:
+        """`map` comes after `clean`, so after `upper` the key `Minas` matches nothing."""
+        pairs = self.steps.replacements if self.steps.clean else {}
+        cleaned = fetch(sql.select(self._scrubbed(sql.literal(key)) for key in pairs))[0] if pairs else ()
+        for (key, node), text in zip(pairs.items(), cleaned, strict=True):
+            if key != text:
+                yield Notice(Message("recipe.unreachable_key", key=key, cleaned=str(text)), node.location)
 
     def _replacement(self, node: Node) -> str | None:
         if node.value is None or node.text() == "":

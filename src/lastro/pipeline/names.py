@@ -46,6 +46,11 @@ def joined(join: str, column: str) -> str:
     return f"{join}.{column} (joined)".lower()
 
 
+def staged(column: str) -> str:
+    """A column named `rowid` would hide the engine's own, by which the staged rows are found."""
+    return f"{column} (value)" if column.lower() == "rowid" else column
+
+
 def plain(name: str) -> str:
     """A column's name as the pipeline writes it."""
     written = next((word for word, fact in META.items() if fact == name), name)

@@ -8,7 +8,7 @@ from typing import Protocol
 from sqlglot import exp
 
 from lastro.contract.types import INTEGER, STRING, TIMESTAMP, DataType
-from lastro.messages import LastroError, Message
+from lastro.messages import LastroError, Message, Notice
 from lastro.pipeline import computing, names
 from lastro.pipeline.computing import Computer, Probe, attempted
 from lastro.pipeline.expressions import Expression
@@ -21,6 +21,7 @@ from lastro.rules import sql
 from lastro.rules.compiler import table_rules
 from lastro.rules.model import ForeignKeyRule, KeyRule, RowRule, Rule, UnrunRule
 from lastro.rules.parsing import stays_text
+from lastro.rules.values import zone_of
 
 _META_TYPES = {names.LINE: INTEGER, names.LOAD: INTEGER, names.FILE: STRING, names.INGESTED_AT: TIMESTAMP}
 
@@ -48,6 +49,7 @@ class Program:
         self.reasons: list[Reason] = []
         self.table_rules: list[Rule] = []  # judged on the whole of Silver
         self.unrun: list[UnrunRule] = []
+        self.notices: list[Notice] = []
         self._known = self.types | {field.name: field.type for field in recipe.fields} | _META_TYPES
         self._computer = Computer(probe, self._known)
         self._lookups = lookups
@@ -72,6 +74,12 @@ class Program:
     def has_joins(self) -> bool:
         return any(step.joins for step in self._steps)
 
+    @property
+    def zone(self) -> str | None:
+        """The one in which expressions see times: the contract's, if all its timestamps name the same."""
+        zones = {zone_of(column) for column in self.table.columns if self.types[column.name].kind == "timestamp"}
+        return zones.pop() if len(zones) == 1 else None
+
     def type_of(self, name: str) -> DataType:
         return self._known[name]
 
@@ -83,7 +91,7 @@ class Program:
     def silver_columns(self) -> list[exp.Expr]:
         columns = []
         for column in self.table.columns:
-            value, working = sql.column(column.name), self.types[column.name]
+            value, working = sql.column(names.staged(column.name)), self.types[column.name]
             stored = stored_type(working)
             columns.append(sql.named(value if stored == working else sql.cast(value, stored), column.stored_name))
         return columns
@@ -98,6 +106,7 @@ class Program:
                     )
                 shape = "COALESCE(:text, :default)"
                 self._shown[field.name] = sql.template(shape, text=self._shown[field.name], default=node.text())
+            self.notices += field.unreachable_keys(probe.fetch)
             if not stays_text(field.type):
                 broken, text = sql.column(names.broken(field.name)), sql.column(names.text(field.name))
                 rule = f"{self.table.name}.{field.label}.type"
@@ -109,6 +118,10 @@ class Program:
             left = [self._computer.value(expression) for expression in match.values()]
             lookup = self._lookups.join(name, [found for _, found in left])
             self._known |= lookup.columns
+            self._aliases.update(lookup.columns)
+            self._inputs |= dict.fromkeys(
+                lookup.columns, tuple(name for each in match.values() for name in each.inputs)
+            )
             columns += [sql.column(column, lookup.name) for column in lookup.columns]
             joins.append(_left_join(lookup, [attempted(tree) for tree, _ in left]))
         if joins:
@@ -239,6 +252,7 @@ class Program:
         kept = dict.fromkeys([*self.types, *self.key, *self.order])
         self.reasons, steps = verdict_steps(self.table.name, self.reasons, kept, self._spoiled(self.key))
         self._steps += steps
+        self.key, self.order = (list(map(names.staged, columns)) for columns in (self.key, self.order))
 
     def _tested(self, name: str, value: exp.Expr) -> exp.Expr:
         self._tests.append(sql.named(value, name))

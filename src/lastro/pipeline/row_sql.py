@@ -68,5 +68,5 @@ def _carry_identity(query: exp.Expr, named: dict[str, exp.Expr], node: Node) -> 
         if column.name.lower() in names.META:
             fact = sql.column(names.META[column.name.lower()])
             column.replace(sql.named(fact, column.name) if isinstance(column.parent, exp.Select) else fact)
-    if not any(part.is_star or isinstance(part, exp.Columns) for part in query.expressions):
+    if not any(part.is_star or (isinstance(part, exp.Columns) and part.this.is_star) for part in query.expressions):
         query.set("expressions", [*query.expressions, *map(sql.column, dict.fromkeys(names.META.values()))])

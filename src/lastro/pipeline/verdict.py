@@ -49,7 +49,7 @@ def verdict_steps(
     )
     staged = [
         sql.named(row, names.ROW),
-        *map(sql.column, (*kept, names.STANDING, names.DOUBT)),
+        *(sql.named(sql.column(name), names.staged(name)) for name in (*kept, names.STANDING, names.DOUBT)),
         sql.named(sql.case(lists), names.REASONS),
     ]
     return [*whole_row, *reasons], [Step("judged", [everything(), *judged]), Step("explained", staged)]

@@ -117,6 +117,8 @@ class Admission:
             return None
         same_path = (each for each in self._ledger.active() if each.path == load.path and each.sha256 != load.sha256)
         earlier = next(same_path, None)
+        if earlier and earlier.number > load.number:
+            return Message("run.outdated", later=earlier.number, load=load.number)
         return Message("run.reused_path", load=earlier.number) if earlier else None
 
     def _put_aside(self, load: Load) -> None:

@@ -8,8 +8,11 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from sqlglot import exp
+
 from lastro.check.gate import judge_silver
 from lastro.engines.duckdb import DuckDB
+from lastro.engines.duckdb_sql import read_parquet
 from lastro.lake import raw, recipes, silver
 from lastro.lake.journal import Corrected
 from lastro.lake.ledger import Ledger
@@ -17,7 +20,7 @@ from lastro.lake.publication import Publication
 from lastro.lake.targets import pipeline_name
 from lastro.messages import LastroError, Message, Notice
 from lastro.pipeline import names
-from lastro.pipeline.program import Program
+from lastro.pipeline.program import Program, named_values
 from lastro.pipeline.reasons import Standing
 from lastro.pipeline.recipe import Recipe
 from lastro.pipeline.silver_types import stored_type
@@ -27,7 +30,8 @@ from lastro.refine.lookups import LakeLookups
 from lastro.refine.session import Session
 from lastro.refine.staging import Stage
 from lastro.results.run import Counts, NotRun, RunResult
-from lastro.rules.model import AgeRule
+from lastro.rules import sql
+from lastro.rules.model import AgeRule, KeyRule
 
 
 class Build:
@@ -40,19 +44,26 @@ class Build:
         self.ledger = ledger
         self.in_place: dict[int, Path] = {}
         self._engine = engine
-        self._unsaved = unsaved
+        self.unsaved = unsaved
         self._lookups = LakeLookups(engine, session.lake, recipe, session.target.table)
-        saved = (each for each in session.journal.all(Corrected) if each.number not in ledger.withheld.corrections)
-        self.corrections = [*saved, *([unsaved] if unsaved else [])]
-        self.inputs = hashlib.sha256(
-            json.dumps([recipe.pipeline.fingerprint, *self._lookups.versions()]).encode()
-        ).hexdigest()
+        self.corrections = [*ledger.corrections(), *([unsaved] if unsaved else [])]
+        self.lookups = hashlib.sha256(json.dumps(self._lookups.versions()).encode()).hexdigest()
+        self.inputs = f"{recipe.pipeline.fingerprint}:{self.lookups}"
+        self.published: Publication | None = None
 
     @cached_property
     def stage(self) -> Stage:
         """Made on first use, since a run with nothing to do needs none."""
         program = Program(self.recipe, self._engine, self._lookups)
-        for notice in self.recipe.pipeline.contract.notices:
+        if program.zone:  # so that `ts::date` is the day where the contract's clocks are
+            self._engine.execute(
+                exp.Set(
+                    expressions=[
+                        exp.SetItem(this=exp.EQ(this=exp.var("TimeZone"), expression=sql.literal(program.zone)))
+                    ]
+                )
+            )
+        for notice in (*self.recipe.pipeline.contract.notices, *program.notices):
             self.session.warn(notice)
         for rule in program.unrun:
             if rule.cause != "prose":
@@ -71,8 +82,8 @@ class Build:
         stage, active = self.stage, {load.number: load for load in self.ledger.active()}
         for number in stage.standings.keys() - active.keys():
             stage.remove(number)
-        for load in [] if base else [load for number, load in active.items() if number not in stage.standings]:
-            stage.add(stage.open(load))
+        for number in sorted(active.keys() - stage.standings.keys() - (base.accepted if base else set())):
+            stage.add_earlier(active[number])
         self.session.options.show(Message("progress.deduping"))
         contest = Contest(stage, index=base.index_files(self.session.lake) if base else ())
         lost = contest.displaced()
@@ -100,10 +111,26 @@ class Build:
             if check.status == "error" and not isinstance(rule, AgeRule):
                 raise LastroError(outcome, rule.location)
             if check.status == "failed" and not isinstance(rule, AgeRule):
-                failures.append(str(outcome))
+                example = self._repeated_key(rule, draft) if isinstance(rule, KeyRule) else None
+                failures.append(" ".join(str(part) for part in (outcome, example) if part))
             elif check.status != "passed":
-                session.warn(Notice(outcome, rule.location))
+                draft.warnings.append(Notice(outcome, rule.location))
         return failures
+
+    def _repeated_key(self, rule: KeyRule, draft: Draft) -> Message | None:
+        columns = [
+            sql.named(sql.column(column.stored_name), column.name) for column in self.stage.program.table.columns
+        ]
+        shown = named_values({name: sql.as_text(part) for name, part in zip(rule.needs, rule.key, strict=True)})
+        keyed = sql.select(
+            [shown or exp.Null()],
+            sql.select(columns, read_parquet(draft.silver_files())),
+            sql.any_of(map(sql.is_set, rule.key)),
+        )
+        found = self._engine.fetch(
+            keyed.group_by(*rule.key).having(sql.template("COUNT(*) > 1")).order_by(*rule.key).limit(1)
+        )
+        return Message("run.repeated_key", value=found[0][0]) if found else None
 
     def publish(self, draft: Draft, result: RunResult, previous: str | None) -> Publication:
         session, pipeline, program = self.session, self.recipe.pipeline, self.stage.program
@@ -118,7 +145,7 @@ class Build:
             major=pipeline.contract.major,
             pipeline=pipeline_name(pipeline),
             recipe=pipeline.fingerprint,
-            inputs=self.inputs,
+            lookups=self.lookups,
             mode=pipeline.source.mode,
             settings=raw.declared(pipeline.source.settings),
             accepted=frozenset(self.ledger.accepted),
@@ -133,8 +160,9 @@ class Build:
         if not session.options.dry_run:
             draft.move_into_lake()
             recipes.keep(session.lake, session.target.table, pipeline)
-            session.journal.add(*([self._unsaved] if self._unsaved else []))
+            session.journal.add(*([self.unsaved] if self.unsaved else []))
             silver.commit(session.lake, publication)
+        self.published = publication
         return publication
 
 

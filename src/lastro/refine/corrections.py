@@ -13,6 +13,7 @@ from lastro.files.layout import Lines
 from lastro.lake import raw
 from lastro.lake.journal import Corrected, Journal, Load
 from lastro.messages import Message
+from lastro.pipeline.headers import normalised
 
 _GLUE = "\x1f"
 
@@ -44,16 +45,30 @@ def raw_rows(batch: pa.RecordBatch, labels: Sequence[str]) -> Iterator[tuple[int
         yield row["line"], cells if row["fault"] is None else {raw.WHOLE_LINE: row["raw"]}
 
 
+def _respelled(fix: Fix, labels: Sequence[str]) -> Fix | None:
+    """The fix under a file's own spelling of the headers, or `None` if the file lacks one."""
+    alike = {normalised(label): label for label in labels}
+    spelled = {
+        name: name if name in (*labels, raw.WHOLE_LINE) else alike.get(normalised(name), "")
+        for name in (*fix.old, *fix.new)
+    }
+    if not all(spelled.values()):
+        return None
+    old, new = ({spelled[name]: text for name, text in cells.items()} for cells in (fix.old, fix.new))
+    return Fix(old, new, [spelled[name] for name in fix.native], fix.line)
+
+
 class CorrectedTable:
     """A `TextTable`."""
 
     def __init__(self, table: TextTable, fixes: Sequence[Fix]) -> None:
-        self._table = table
+        self.original = table
         self._positions = {label: at for at, label in enumerate(raw.labels(table.headers))}
-        known = {*self._positions, raw.WHOLE_LINE}
+        fixes = [fitted for fix in fixes if (fitted := _respelled(fix, list(self._positions)))]
+        self.has_fixes = bool(fixes)
         # For each set of headers: the fixes by the text of the row that they were made on.
         self._fixes: dict[tuple[str, ...], dict[str, list[tuple[int, Fix]]]] = {}
-        for age, fix in enumerate(fix for fix in fixes if known.issuperset((*fix.old, *fix.new))):
+        for age, fix in enumerate(fixes):
             self._fixes.setdefault(tuple(fix.old), {}).setdefault(_GLUE.join(fix.old.values()), []).append((age, fix))
         touched = frozenset(self._positions[label] for fix in fixes for label in fix.new if label in self._positions)
         typed = frozenset(self._positions[label] for fix in fixes for label in fix.native if label in self._positions)
@@ -64,18 +79,18 @@ class CorrectedTable:
         self.rows_read = 0  # by the latest pass over all rows
 
     def layout(self) -> dict[str, Any]:
-        return self._table.layout()
+        return self.original.layout()
 
     def set_aside(self) -> Sequence[Message]:
-        return self._table.set_aside()
+        return self.original.set_aside()
 
     def batches(
         self, only: Lines | None = None, progress: Callable[[float], None] | None = None
     ) -> Iterator[pa.RecordBatch]:
         rows = 0
-        for batch in self._table.batches(only, progress):
+        for batch in self.original.batches(only, progress):
             rows += len(batch)
-            yield self._corrected(batch) if self._fixes or self.mixed != self._table.mixed else batch
+            yield self._corrected(batch) if self._fixes or self.mixed != self.original.mixed else batch
         self.rows_read = rows if only is None else self.rows_read
 
     def _corrected(self, batch: pa.RecordBatch) -> pa.RecordBatch:
@@ -91,7 +106,7 @@ class CorrectedTable:
             if field.name in batch.schema.names:
                 column = batch[field.name]
             else:
-                column = pa.repeat(int(field.name.removeprefix("n")) in self._table.native, len(batch))
+                column = pa.repeat(int(field.name.removeprefix("n")) in self.original.native, len(batch))
             if cells := changes.get(field.name):
                 mask = pc.is_in(pa.array(range(len(batch))), pa.array(list(cells)))
                 column = pc.replace_with_mask(column, mask, pa.array([cells[row] for row in sorted(cells)], field.type))

@@ -10,7 +10,7 @@ from sqlglot import exp
 from lastro.engines.duckdb_sql import read_parquet
 from lastro.lake import disk
 from lastro.lake.publication import Part, Publication
-from lastro.messages import Message
+from lastro.messages import Message, Notice
 from lastro.pipeline import names
 from lastro.pipeline.reasons import Standing
 from lastro.pipeline.steps import everything
@@ -44,6 +44,7 @@ class Draft:
         }
         for kind in self._homes:
             (session.scratch / kind).mkdir(exist_ok=True)
+        self.warnings: list[Notice] = []  # of the check before publishing
         self.is_indexed = bool(stage.program.key)
         self.parts = list(base.parts) if base else []
         self.rejects = list(base.rejects) if base else []

@@ -21,10 +21,15 @@ class Absent:
     location: Location
     column: Column | None = None  # absent where only an expression reads it
     has_default: bool = False
+    is_key: bool = False
 
 
 def absent_from(opened: OpenLoad, recipe: Recipe) -> list[Absent]:
-    absent = [Absent(f.headers, f.location, f.column, f.steps.default is not None) for f in opened.typed.missing]
+    key = {name for expression in recipe.key.values() for name in expression.inputs}
+    absent = [
+        Absent(f.headers, f.location, f.column, f.steps.default is not None, f.name in key)
+        for f in opened.typed.missing
+    ]
     if opened.queried and recipe.row_sql:
         fields = {normalised(header): field for field in recipe.fields for header in field.headers}
         for name in opened.queried.missing:
@@ -46,7 +51,9 @@ class Drift:
         self._previous = [normalised(header) for header in previous]
         self._headers = opened.headers
         asked = {*map(normalised, recipe.row_sql.columns if recipe.row_sql else ()), *self._previous}
-        self.new = [header for header in opened.typed.unread if header and normalised(header) not in asked]
+        spare = {normalised(header) for field in recipe.fields for header in field.steps.sources}
+        self._passed_over = [header for header in opened.typed.unread if normalised(header) in spare]
+        self.new = [header for header in opened.typed.unread if header and normalised(header) not in asked | spare]
         self._absent = absent_from(opened, recipe)
         if opened.queried and self._absent:  # the query may not pass on the column that took another's place
             read = {normalised(header) for header in recipe.expected_headers} | asked
@@ -72,6 +79,8 @@ class Drift:
                 yield Message("drift.defaulted", column=absent.names[0])
             else:
                 yield Message("drift.null", column=absent.names[0])
+        if self._passed_over:
+            yield Message("drift.passed_over", columns=self._passed_over)
         if self.new:
             yield Message("drift.unread", columns=self.new)
 
@@ -80,6 +89,8 @@ class Drift:
             return Message("drift.critical", column=absent.names[0])
         if absent.column and absent.column.required and not absent.has_default:
             return Message("drift.required", column=absent.names[0])
+        if absent.is_key and not absent.has_default:  # with no key, every row would be added beside its older self
+            return Message("drift.key", column=absent.names[0])
         was_there = any(normalised(name) in self._previous for name in absent.names)
         return Message("drift.renamed", column=absent.names[0]) if was_there and self._successor(absent) else None
 

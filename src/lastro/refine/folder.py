@@ -42,6 +42,11 @@ def run_folder(folder: Path, request: Request, options: Options) -> RunResult:
                 results[path] = RunResult(
                     **blank, status="halted", message=str(Message("folder.held_back", tables=stopped))
                 )
+            elif options.dry_run and (
+                changed := [results[each].table for each in upstream[path] if results[each].published]
+            ):
+                unknown = str(Message("folder.would_follow", tables=changed))
+                results[path] = RunResult(**blank, status="published", message=unknown, published=True, dry_run=True)
             else:
                 results[path] = run_pipeline(pipelines[path], request, options)
         except LastroError as error:

@@ -24,7 +24,9 @@ def halt(pipeline: Pipeline, load: Measured, earlier: Sequence[Measured], rules:
     if worst and pipeline.max_invalid and pipeline.max_invalid.is_exceeded(load.invalid, load.rows):
         limit = str(pipeline.max_invalid)
         return Message("guard.max_invalid", invalid=load.invalid, rows=load.rows, limit=limit, cause=_described(worst))
-    before = earlier[-1].rows if earlier else 0
+    # A delta with only a header is fine, and is no measure for the next.
+    before = next((each.rows for each in reversed(earlier) if each.rows), 0)
+    before = before if load.rows or pipeline.source.mode != "append" else 0
     if pipeline.max_shrink and pipeline.max_shrink.is_exceeded(before - load.rows, before):
         return Message("guard.load_shrank", rows=load.rows, before=before, limit=str(pipeline.max_shrink))
     return None

@@ -24,9 +24,7 @@ def held_loads(lake: Lake) -> list[HeldLoad]:
         tables = {fact.table for fact in journal.all(Held)} | {
             name for name, each in publications.items() if each.source == source
         }
-        found += [
-            load for table in sorted(tables) for load in Ledger.of(journal, table, publications.get(table)).held()
-        ]
+        found += [load for table in sorted(tables) for load in Ledger(journal, table, publications.get(table)).held()]
     return found
 
 
@@ -42,7 +40,7 @@ def failed_runs(lake: Lake) -> list[RunResult]:
 
 
 def retry(pipeline: Pipeline, loads: Sequence[int], options: Options, *, force: bool) -> RunResult:
-    _require_pending(Lake.existing(options.lake), pipeline, loads)
+    _require_pending(Lake.existing(options.lake), pipeline, loads, may_be_active=False)
     return run_pipeline(pipeline, Request(looks_for_files=False, retry=True, loads=tuple(loads), force=force), options)
 
 
@@ -50,14 +48,8 @@ def discard(pipeline: Pipeline, loads: Sequence[int], options: Options) -> tuple
     """They stay in Bronze. Gives the loads, and the number of rolled-back resubmissions, that were given up."""
     lake = Lake.existing(options.lake)
     with lake.locked(source_of(pipeline)):
-        ledger, pending = _require_pending(lake, pipeline, loads)
-        given_up = {
-            number
-            for fact in ledger.journal.all(Abandoned)
-            if fact.table == ledger.table
-            for number in fact.corrections
-        }
-        corrections = [] if loads else sorted(ledger.withheld.corrections - given_up)
+        ledger, pending = _require_pending(lake, pipeline, loads, may_be_active=True)
+        corrections = [] if loads else sorted(ledger.withheld.corrections - ledger.abandoned())
         now = datetime.now(UTC).isoformat()
         ledger.journal.add(
             *(Discarded(number, ledger.table, now, who()) for number in pending),
@@ -66,10 +58,13 @@ def discard(pipeline: Pipeline, loads: Sequence[int], options: Options) -> tuple
     return pending, len(corrections)
 
 
-def _require_pending(lake: Lake, pipeline: Pipeline, loads: Sequence[int]) -> tuple[Ledger, list[int]]:
+def _require_pending(
+    lake: Lake, pipeline: Pipeline, loads: Sequence[int], *, may_be_active: bool
+) -> tuple[Ledger, list[int]]:
     target = target_of(lake, pipeline)
-    ledger = Ledger.of(Journal(lake.bronze(target.source)), target.table, target.current)
+    ledger = Ledger(Journal(lake.bronze(target.source)), target.table, target.current)
     pending = [number for number, state in ledger.states().items() if state in ("held", "rolled back", "waiting")]
-    for number in sorted(set(loads) - set(pending)):
+    others = ledger.accepted - ledger.discarded() - set(loads)  # a table keeps at least one load
+    for number in sorted(set(loads) - set(pending) - (ledger.accepted if may_be_active and others else set())):
         raise LastroError(Message("runs.not_held", load=number, table=target.table))
     return ledger, list(loads) or pending

@@ -2,7 +2,9 @@
 
 import glob
 import hashlib
+import posixpath
 from collections.abc import Callable, Iterable, Sequence
+from fnmatch import fnmatch
 from pathlib import Path
 
 from lastro.files import open_table
@@ -14,7 +16,7 @@ from lastro.messages import LastroError, Message, Notice
 from lastro.pipeline.recipe import Recipe
 from lastro.pipeline.spec import FileSettings, Pipeline
 from lastro.refine import source_query
-from lastro.refine.session import Session
+from lastro.refine.session import Session, seen_from
 
 
 def given_files(patterns: Sequence[Path], pipeline: Pipeline, lake: Path) -> list[Path]:
@@ -74,42 +76,61 @@ class Intake:
         unreadable = {fact.load for fact in session.journal.all(Discarded) if fact.unreadable}
         self._loads = [load for load in session.journal.all(Load) if load.number not in unreadable]
         self._at_path = {load.path: load for load in self._loads}
+        self._labels = {place: load.path for load in self._loads for place in enumerate(load.places)}
+        self._found: set[str] = set()
         self.in_place: dict[int, Path] = {}  # where a dry run finds the loads that it did not store
+        self.unreadable: list[LastroError] = []
 
     def take(self, files: Sequence[Path], *, by_name: bool) -> None:
         """A file that is given by name is wanted, even if its load was given up or, in a snapshot, superseded."""
         for file in files:
-            label = self._label(file)
+            places = self._places(file)
+            label = next((self._labels[place] for place in enumerate(places) if place in self._labels), None)
+            label = label or (places[2] if places[0].startswith("../") else places[0])
             known = self._known(file, label)
+            self._found |= {label, known.path if known else label}
             state = self._states.get(known.number) if known else None
             is_older_snapshot = self._ledger.mode == "snapshot" and state == "superseded" and file is files[-1]
             if known is None or (by_name and (state == "discarded" or is_older_snapshot)):
-                self._receive(file, label, self._recipe.pipeline.source.settings)
+                self._before_first()
+                try:
+                    self._receive(file, label, places)
+                except LastroError as error:  # one bad file must not keep the others out
+                    self.unreadable.append(error)
             elif known.path != label:
                 self._session.warn(Message("run.seen_before", load=known.number, file=known.path), label)
+
+    def would_take(self, load: Load) -> bool:
+        """Whether a load that another major version took in is this pipeline's too."""
+        source = self._recipe.pipeline.source
+        if source.query or not load.places:
+            return False
+        patterns = (posixpath.normpath(node.text()) for node in source.paths)
+        return not source.paths or load.path in self._found or any(fnmatch(load.path, pattern) for pattern in patterns)
 
     def take_query(self) -> None:
         """The result of `source.query` is a load like any other, which is new when a table that it reads is."""
         session, query = self._session, self._recipe.pipeline.source.query
         assert query
         stamp = hashlib.sha256(source_query.identity(session.lake, query).encode()).hexdigest()
-        latest = self._at_path.get(source_query.LABEL)
+        label = f"{session.target.table}.query"
+        latest = self._at_path.get(label)
         if latest is None or latest.stamp != stamp:
             self._before_first()
             result = session.scratch / "query.parquet"
             source_query.save(session, query, result)
-            self._store(
-                bronze.Copy(result, bronze.sha256_of(result), result.stat().st_size, stamp),
-                result,
-                source_query.LABEL,
-                FileSettings(),
-            )
+            copy = bronze.Copy(result, bronze.sha256_of(result), result.stat().st_size, stamp)
+            self._store(copy, result, label, (), FileSettings())
 
-    def _label(self, file: Path) -> str:
-        """The same wherever the project lies, and wherever the command is run from."""
-        path, home = file.parent.resolve() / file.name, self._recipe.pipeline.path.parent.resolve()
-        text = (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
-        return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    def _places(self, file: Path) -> list[str]:
+        """One of these stays the same when the project moves, or the lake, or when the pipeline lies elsewhere."""
+        path = file.parent.resolve() / file.name
+        texts = [
+            seen_from(self._recipe.pipeline.path.parent, path),
+            seen_from(self._session.lake.root, path),
+            path.as_posix(),
+        ]
+        return [text.encode(errors="surrogateescape").decode(errors="backslashreplace") for text in texts]
 
     def _known(self, file: Path, label: str) -> Load | None:
         latest = self._at_path.get(label)
@@ -124,23 +145,38 @@ class Intake:
         same = [load for load in rivals if load.sha256 == digest]
         return next((load for load in reversed(same) if load.path == label), same[-1] if same else None)
 
-    def _receive(self, file: Path, label: str, settings: FileSettings) -> None:
-        self._before_first()
+    def _receive(self, file: Path, label: str, places: Sequence[str]) -> None:
         self._session.options.show(Message("progress.copying", file=label))
         if self._session.options.dry_run:
             copy = bronze.Copy(file, bronze.sha256_of(file), file.stat().st_size, None)
         else:
             copy = bronze.copy(file, self._session.scratch / "arriving")
-        self._store(copy, file, label, settings)
+        twin = next((load for load in self._ledger.active() if load.sha256 == copy.sha256 and load.path != label), None)
+        if twin and self._ledger.mode == "replace":
+            self._session.warn(Message("run.twin_added", load=twin.number, file=twin.path), label)
+        self._store(copy, file, label, places, self._recipe.pipeline.source.settings)
 
-    def _store(self, copy: bronze.Copy, original: Path, label: str, settings: FileSettings) -> None:
+    def _store(
+        self, copy: bronze.Copy, original: Path, label: str, places: Sequence[str], settings: FileSettings
+    ) -> None:
         """A file that cannot be read at all is not a load."""
         session, recipe = self._session, self._recipe
         table = open_table(copy.path, settings, name=label, expected=recipe.expected_headers)
         if recipe.row_sql is None:
             bind(recipe.fields, table.headers, label)
         number, name = len(session.journal.all(Load)) + 1, copy.stored_name(original)
-        load = Load(number, label, copy.sha256, copy.size, name, session.started.isoformat(), session.run, copy.stamp)
+        load = Load(
+            number,
+            session.target.table,
+            label,
+            places,
+            copy.sha256,
+            copy.size,
+            name,
+            session.started.isoformat(),
+            session.run,
+            copy.stamp,
+        )
         reading = Reading(number, raw.declared(settings), table.layout())
         if session.options.dry_run:
             self.in_place[number] = copy.path

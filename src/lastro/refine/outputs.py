@@ -1,5 +1,6 @@
 """Plain copies of Silver, for a spreadsheet or a dashboard to refresh from."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,14 @@ from lastro.messages import LastroError, Message, Notice
 from lastro.pipeline.spec import Pipeline
 from lastro.refine.session import Session
 from lastro.rules import sql
+
+
+def require_apart(pipeline: Pipeline, given: Sequence[Path]) -> None:
+    named = (*pipeline.source.paths, *(join.source for join in pipeline.joins.values()))
+    read = {path.resolve() for path in (*given, *(pipeline.path.parent / node.text() for node in named))}
+    for node in pipeline.outputs:
+        if (pipeline.path.parent / node.text()).resolve() in read:
+            raise LastroError(Message("output.is_source", file=node.text()), node.location)
 
 
 def refresh(session: Session, pipeline: Pipeline, publication: Publication) -> None:

@@ -4,6 +4,7 @@ Nothing here reads a value for Silver. It only decides that a difference is to b
 """
 
 import re
+from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal, InvalidOperation
 
@@ -17,11 +18,19 @@ _MOMENT = re.compile(
 )
 
 
-def is_reformatting(old: str, new: str, *, is_text: bool, is_blamed: bool, is_unreadable: bool) -> bool:
-    """`is_blamed`: a rule failed on the cell. `is_unreadable`: the rule that failed was its type."""
+@dataclass(frozen=True)
+class Cell:
+    is_text: bool
+    is_blamed: bool = False  # a rule failed on it
+    is_unreadable: bool = False  # and that rule was its type
+
+
+def is_reformatting(old: str, new: str, cell: Cell) -> bool:
+    is_text, is_blamed = cell.is_text, cell.is_blamed
     if old.replace("\r\n", "\n") == new.replace("\r\n", "\n"):
         return True
-    if is_unreadable:
+    # Where a cell that broke a rule has two readings, the person may well have meant the other one.
+    if cell.is_unreadable or (is_blamed and not is_text and (_has_two_readings(old) or _has_two_readings(new))):
         return False
     if re.sub("[0-9]", "0", old) == re.sub("[0-9]", "0", new):  # a person's edit, unless digits past the 15th went
         return old.isdigit() and not new[_EXCEL_DIGITS:].strip("0") and _is_same_number(old, new)
@@ -30,6 +39,12 @@ def is_reformatting(old: str, new: str, *, is_text: bool, is_blamed: bool, is_un
     if _is_same_number(old, new):
         return True
     return not (is_text and is_blamed) and (_is_same_moment(old, new) or _is_same_truth(old, new))
+
+
+def _has_two_readings(text: str) -> bool:
+    moment = _MOMENT.fullmatch(text.strip().lower())
+    months = {day[1] for day in _days(moment) if day and day[1] <= 12} if moment else set()
+    return len(_numbers(text)) > 1 or len(months) > 1
 
 
 def _numbers(text: str) -> set[Decimal]:

@@ -1,8 +1,9 @@
 """The spreadsheet in which a person fixes invalid rows: writing it, and reading it back."""
 
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sqlglot import exp
@@ -27,6 +28,11 @@ class SheetRow:
     cells: dict[str, str]
     native: frozenset[str]
 
+    def respelled(self, by_lower_case: Mapping[str, str]) -> "SheetRow":
+        spelled = {label: by_lower_case.get(label.lower(), label) for label in self.cells}
+        cells = {spelled[label]: text for label, text in self.cells.items()}
+        return replace(self, cells=cells, native=frozenset(spelled.get(label, label) for label in self.native))
+
 
 def export(
     lake: Lake, publication: Publication, selection: rejects.Selection, target: Path, *, semicolons: bool
@@ -46,12 +52,18 @@ def export(
             else:
                 writing.require_room(total)
                 writing.write_workbook(engine, rows, draft, publication.table, as_text=True)
+            if target.exists() and target.read_bytes() != draft.read_bytes():  # it may hold edits not yet resubmitted
+                shutil.copyfile(target, earlier_export(target))
             disk.move_into_place(draft, target)
         except OSError as error:
             raise os_error(error, target) from None
         finally:
             draft.unlink(missing_ok=True)
     return total
+
+
+def earlier_export(target: Path) -> Path:
+    return target.with_name(f"{target.stem}.previous{target.suffix}")
 
 
 def _is_ours(path: Path) -> bool:
@@ -63,16 +75,21 @@ def _is_ours(path: Path) -> bool:
 def _sheet(engine: DuckDB, chosen: exp.Select) -> exp.Select:
     shapes = sql.select([sql.template("MAP_KEYS(raw)")], chosen).group_by(sql.literal(1))
     found = engine.fetch(shapes.order_by(sql.template("MIN((load, line))")))
-    headers = sorted(
-        dict.fromkeys(header for (keys,) in found for header in keys), key=lambda name: name == raw.WHOLE_LINE
-    )
+    spellings: dict[str, list[str]] = {}  # loads share a column where their headers differ only in case
+    for header in sorted(
+        dict.fromkeys(key for (keys,) in found for key in keys), key=lambda name: name == raw.WHOLE_LINE
+    ):
+        spellings.setdefault(header.lower(), []).append(header)
     said = sql.template("ARRAY_TO_STRING(LIST_TRANSFORM(reasons, LAMBDA r: r['rule'] || ': ' || r['message']), '; ')")
-    cells = [sql.named(sql.template("MAP_EXTRACT_VALUE(raw, :header)", header=header), header) for header in headers]
+    cells = []
+    for headers in spellings.values():
+        values = [sql.template("MAP_EXTRACT_VALUE(raw, :header)", header=header) for header in headers]
+        cells.append(sql.named(exp.Coalesce(this=values[0], expressions=values[1:]), headers[0]))
     columns = [sql.named(sql.column("id"), ID), sql.named(said, REASONS), *cells]
     return sql.select(columns, chosen).order_by(sql.column("load", "source"), sql.column("line", "source"))
 
 
-def read(path: Path) -> Iterator[SheetRow]:
+def read(path: Path, source: str) -> Iterator[SheetRow]:
     table = open_table(path, FileSettings(header_line=1, footer_lines=0), expected=(ID, REASONS))
     # Only a CSV needs an apostrophe to keep a cell from being a formula.
     restore = str if table.layout().get("delimiter") is None else writing.rearmed
@@ -84,10 +101,16 @@ def read(path: Path) -> Iterator[SheetRow]:
         if row["fault"]:
             raise LastroError(Message("verbatim", text=row["fault"]), place)
         cells = {header: restore(row[f"c{at}"] or "") for at, header in enumerate(headers) if header}
-        identity = rejects.parse_id(cells[ID])
+        identity = rejects.parse_id(cells[ID], source)
         if identity is None:
             raise LastroError(Message("sheet.bad_id", id=cells[ID]), place)
+        if identity.source != source:
+            raise LastroError(Message("sheet.other_table", id=cells[ID], table=source), place)
         native = frozenset(header for at, header in enumerate(headers) if at in table.native or row.get(f"n{at}"))
         yield SheetRow(
-            place, *identity, {name: text for name, text in cells.items() if name not in (ID, REASONS)}, native
+            place,
+            identity.load,
+            identity.line,
+            {name: text for name, text in cells.items() if name not in (ID, REASONS)},
+            native,
         )

@@ -17,6 +17,7 @@ from lastro.lake.folders import Lake
 from lastro.lake.journal import Corrected, Dismissed, Journal, Load
 from lastro.lake.ledger import Ledger
 from lastro.lake.publication import Publication
+from lastro.lake.targets import source_of
 from lastro.messages import LastroError, Message, Notice
 from lastro.pipeline.fields import Field
 from lastro.pipeline.headers import normalised
@@ -24,7 +25,7 @@ from lastro.pipeline.recipe import Recipe
 from lastro.pipeline.spec import Pipeline
 from lastro.refine import reject_sheet
 from lastro.refine.corrections import CorrectedTable, fixes_for, raw_rows
-from lastro.refine.reformatting import is_reformatting
+from lastro.refine.reformatting import Cell, is_reformatting
 from lastro.refine.reject_sheet import SheetRow
 from lastro.refine.running import Request, run_in
 from lastro.refine.session import Options, Session, opened, who
@@ -35,7 +36,10 @@ _NOTES_SHOWN = 100
 
 
 def resubmit(pipeline: Pipeline, sheet: Path, options: Options) -> RunResult:
-    rows, recipe = sorted(reject_sheet.read(sheet), key=lambda row: (row.load, row.line)), Recipe(pipeline).checked()
+    rows, recipe = (
+        sorted(reject_sheet.read(sheet, source_of(pipeline)), key=lambda row: (row.load, row.line)),
+        Recipe(pipeline).checked(),
+    )
     Lake.existing(options.lake)
     with opened(pipeline, options, "resubmit") as session:
         if session.target.current is None:
@@ -48,7 +52,9 @@ def resubmit(pipeline: Pipeline, sheet: Path, options: Options) -> RunResult:
             session.warn(Message("sheet.more_notes", count=len(review.notes) - _NOTES_SHOWN))
         if not fixes:
             return session.finish(session.result("unchanged", Message("sheet.no_change")))
-        correction = Corrected(len(session.journal.all(Corrected)) + 1, session.started.isoformat(), who(), fixes)
+        correction = Corrected(
+            len(session.journal.all(Corrected)) + 1, session.target.table, session.started.isoformat(), who(), fixes
+        )
         return run_in(session, pipeline, Request(looks_for_files=False, correction=correction))
 
 
@@ -76,10 +82,10 @@ class _Review:
         self.notes: list[Notice] = []
         self._journal = session.journal
         self._current = current
-        self._active = {load.number for load in Ledger.of(session.journal, current.table, current).active()}
-        self._applied = [
-            each for each in session.journal.all(Corrected) if each.number not in current.withheld.corrections
-        ]
+        ledger = Ledger(session.journal, current.table, current)
+        self._active = {load.number for load in ledger.active()}
+        self._applied = ledger.corrections()
+        self._recipe = recipe
         self._fields = {normalised(header): field for field in reversed(recipe.fields) for header in field.headers}
         selection = rejects.Selection(outcomes=["invalid"], loads=sorted({row.load for row in rows}))
         with DuckDB() as engine:
@@ -88,7 +94,7 @@ class _Review:
 
     def fixes(self, number: int, rows: Sequence[SheetRow]) -> Iterator[dict[str, Any]]:
         if not 1 <= number <= len(self._journal.all(Load)):
-            raise LastroError(Message("sheet.no_such_reject", id=rejects.id_of(number, rows[0].line)), rows[0].place)
+            raise LastroError(Message("sheet.no_such_reject", id=self._id(rows[0])), rows[0].place)
         load = self._journal.load(number)
         table = raw.open_as_published(self._journal, load, self._current)
         corrected = CorrectedTable(table, fixes_for(load, self._applied, self._journal, self._current.mode))
@@ -97,15 +103,15 @@ class _Review:
             {line: cells for batch in each.batches(lines) for line, cells in raw_rows(batch, labels)}
             for each in (table, corrected)
         )
-        if rows[0].cells and rows[0].cells.keys().isdisjoint((*labels, raw.WHOLE_LINE)):
-            raise LastroError(Message("sheet.other_table", file=load.path), rows[0].place)
+        if number not in self._active:
+            self.notes.append(Notice(Message("sheet.not_active", load=number), rows[0].place))
+        own_spelling = {label.lower(): label for label in labels}
+        rows = [row.respelled(own_spelling) for row in rows]
         for earlier, row in zip([None, *rows], rows, strict=False):
             if row.line not in bronze:
-                raise LastroError(Message("sheet.no_such_reject", id=rejects.id_of(number, row.line)), row.place)
+                raise LastroError(Message("sheet.no_such_reject", id=self._id(row)), row.place)
             if earlier and earlier.line == row.line:
-                raise LastroError(
-                    Message("sheet.twice", id=rejects.id_of(number, row.line), line=str(earlier.place.line)), row.place
-                )
+                raise LastroError(Message("sheet.twice", id=self._id(row), line=str(earlier.place.line)), row.place)
             old, now = bronze[row.line], latest[row.line]
             changes = (
                 self._split(row, table, now)
@@ -113,13 +119,16 @@ class _Review:
                 else self._changes(row, old, now)
             )
             if changes and number in self._active and (number, row.line) not in self._reasons and old == now:
-                self.notes.append(Notice(Message("sheet.not_invalid", id=rejects.id_of(number, row.line)), row.place))
+                self.notes.append(Notice(Message("sheet.not_invalid", id=self._id(row)), row.place))
             elif changes:
                 new = {
                     label: text for label, text in (now | changes).items() if label in labels and text != old.get(label)
                 }
                 native = row.native & changes.keys() | self._still_native(load, row.line, changes)
                 yield {"load": number, "line": row.line, "old": old, "new": new, "native": sorted(native & new.keys())}
+
+    def _id(self, row: SheetRow) -> str:
+        return str(rejects.RejectId(self._current.source, row.load, row.line))
 
     def _still_native(self, load: Load, line: int, changes: Mapping[str, str]) -> set[str]:
         earlier = [fix for fix in fixes_for(load, self._applied, self._journal, "append") if fix.line == line]
@@ -145,14 +154,13 @@ class _Review:
 
     def _is_reformatting(self, row: SheetRow, label: str, old: str, new: str) -> bool:
         field: Field | None = self._fields.get(normalised(label))
-        blame = [
-            each["rule"]
-            for each in self._reasons.get((row.load, row.line), ())
-            if field and each["column"] == field.label
-        ]
+        if field is None:
+            return is_reformatting(old, new, Cell(is_text=True))
+        checks = {name for name, check in self._recipe.checks.items() if field.name in check.inputs}
+        reasons = self._reasons.get((row.load, row.line), ())
+        blame = [each["rule"] for each in reasons if each["column"] == field.label or each["rule"] in checks]
         is_unreadable = any(rule.endswith(".type") for rule in blame)
-        is_text = field is None or stays_text(field.type)
-        return is_reformatting(old, new, is_text=is_text, is_blamed=bool(blame), is_unreadable=is_unreadable)
+        return is_reformatting(old, new, Cell(stays_text(field.type), bool(blame), is_unreadable))
 
     def _split(self, row: SheetRow, table: TextTable, now: Mapping[str, str]) -> dict[str, str]:
         """A row that could not be split is fixed in its whole line, or by filling in its cells."""

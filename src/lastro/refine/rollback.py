@@ -27,8 +27,9 @@ def roll_back(pipeline: Pipeline, to: str | None, options: Options) -> RunResult
             loads=(current.accepted | current.withheld.loads) - target.accepted,
             corrections=(current.corrections | current.withheld.corrections) - target.corrections,
             recipes=tuple(sorted({*current.withheld.recipes, current.recipe, pipeline.fingerprint} - {target.recipe})),
+            lookups=current.lookups if current.lookups != target.lookups else current.withheld.lookups,
         )
-        ledger = Ledger(session.journal, target.table, target.mode, target.accepted, withheld)
+        ledger = Ledger(session.journal, target.table, replace(target, withheld=withheld))
         held = tuple(ledger.held())
         for load in held:
             if load.rolled_back:
@@ -37,6 +38,8 @@ def roll_back(pipeline: Pipeline, to: str | None, options: Options) -> RunResult
             session.warn(Message("run.corrections_withheld"))
         if pipeline.fingerprint in withheld.recipes:
             session.warn(Message("run.edit_withheld"))
+        if current.lookups != target.lookups and current.recipe == target.recipe:
+            session.warn(Message("run.lookups_withheld"))
         result = session.result(
             "published", Message("rollback.done", run=target.run), rows=target.rows, published=True, held=held
         )
@@ -65,7 +68,7 @@ def _recomputed(
 ) -> Publication:
     """Its files were vacuumed, and Bronze has all that they were made from."""
     with building(session, Recipe(pipeline).checked(), ledger) as build:
-        if build.inputs != target.inputs:
+        if build.lookups != target.lookups:
             session.warn(Message("rollback.other_lookups"))
         contest, rows = build.settle(None)
         return build.publish(build.write(contest, rows, None), replace(result, rows=rows), target.previous)

@@ -58,7 +58,7 @@ class Session:
             rows=target.current.rows if target.current else Counts(),
             dry_run=options.dry_run,
             silver=str(lake.silver(target.table)) if target.current else None,
-            pipeline=_seen_from(lake.root, pipeline.path),
+            pipeline=seen_from(lake.root, pipeline.path.resolve()),
         )
 
     def warn(self, message: Message | Notice, file: str | None = None) -> None:
@@ -104,12 +104,12 @@ def opened(pipeline: Pipeline, options: Options, action: Action = "run") -> Iter
         raise os_error(error) from None
 
 
-def _seen_from(folder: Path, path: Path) -> str:
+def seen_from(folder: Path, path: Path) -> str:
     """So that a project and its lake can move together."""
     try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+        return Path(os.path.relpath(path, folder.resolve())).as_posix()
     except ValueError:  # on another drive
-        return str(path.resolve())
+        return path.as_posix()
 
 
 def _log_failure(session: Session, error: LastroError) -> None:

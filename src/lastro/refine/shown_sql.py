@@ -19,7 +19,7 @@ def shown_sql(stage: Stage, load: Load) -> str:
     """For one load: another differs only in where its columns lie and how they are spelled."""
     opened, program = stage.open(load), stage.program
     with suppress(AmbiguousError):  # the run says so
-        opened.typed.settle()
+        opened.settle()
     staging = temporary_table(STAGED, stage.query(opened))
     legend = [
         Message(

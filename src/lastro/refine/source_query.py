@@ -15,8 +15,6 @@ from lastro.messages import LastroError, Message, did_you_mean
 from lastro.pipeline.expressions import parse_sql
 from lastro.refine.session import Session
 
-LABEL = "source.query"
-
 
 def tables_read(query: Node) -> set[str]:
     """In lower case."""

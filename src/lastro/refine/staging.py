@@ -45,6 +45,11 @@ class OpenLoad:
     corrected: CorrectedTable
     queried: QueriedTable | None
     typed: TypedTable
+    uncorrected: TypedTable
+
+    def settle(self, *, whole: bool = False) -> None:
+        """A corrected cell has no say in how the other rows are read."""
+        self.typed.settle_as(self.uncorrected, whole=whole)
 
     @property
     def table(self) -> TextTable:
@@ -72,6 +77,7 @@ class Stage:
         self.engine = engine
         self.program = program
         self.standings: dict[int, dict[Standing, int]] = {}  # of each load that is staged
+        self.lacking: dict[str, set[int]] = {}  # the earlier loads that lack each column
         self._session = session
         self._corrections = corrections
         self._in_place = in_place
@@ -86,27 +92,40 @@ class Stage:
     def open(self, load: Load) -> OpenLoad:
         """Only the load that was opened last can be added."""
         recipe, corrected = self.program.recipe, self.text_of(load)
-        queried = QueriedTable(corrected, recipe.row_sql, load) if recipe.row_sql else None
-        typed = TypedTable(
-            self.engine,
-            queried or corrected,
-            recipe.fields,
-            load.path,
-            locale=recipe.pipeline.source.locale,
-            view="bronze",
-            progress=lambda share: self._session.options.show(Message("progress.reading", file=load.path), share),
+
+        def read(table: TextTable, view: str) -> tuple[QueriedTable | None, TypedTable]:
+            queried = QueriedTable(table, recipe.row_sql, load) if recipe.row_sql else None
+            return queried, TypedTable(
+                self.engine,
+                queried or table,
+                recipe.fields,
+                load.path,
+                locale=recipe.pipeline.source.locale,
+                view=view,
+                progress=lambda share: self._session.options.show(Message("progress.reading", file=load.path), share),
+            )
+
+        queried, typed = read(corrected, "bronze")
+        return OpenLoad(
+            load, corrected, queried, typed, read(corrected.original, "original")[1] if corrected.has_fixes else typed
         )
-        return OpenLoad(load, corrected, queried, typed)
+
+    def add_earlier(self, load: Load) -> None:
+        """One that was judged before, so a column that it lacks is null."""
+        opened = self.open(load)
+        for field in opened.typed.missing:
+            self.lacking.setdefault(field.headers[0], set()).add(load.number)
+        self.add(opened)
 
     def query(self, opened: OpenLoad) -> exp.Select:
         return self.program.staging(opened.typed.steps(), opened.load.number, opened.load.path, opened.load.ingested_at)
 
     def add(self, opened: OpenLoad) -> None:
         """Raises `AmbiguousError`, and then leaves no row behind."""
-        opened.typed.settle()
+        opened.settle()
         if self._insert(opened):
             self.remove(opened.load.number)
-            opened.typed.settle(whole=True)
+            opened.settle(whole=True)
             self._insert(opened)
         staged, read = sum(self.standings[opened.load.number].values()), opened.corrected.rows_read
         if staged != read:
@@ -170,7 +189,7 @@ class Stage:
 
     def unreadable_texts(self, load: int, column: str, rule: str) -> list[str]:
         """Some of the texts that broke a column's type, if not one of its values parsed."""
-        if self.engine.fetch(self.rows([ROW], in_loads([load]), sql.is_set(sql.column(column))).limit(1)):
+        if self.engine.fetch(self.rows([ROW], in_loads([load]), sql.is_set(sql.column(names.staged(column)))).limit(1)):
             return []
         position = next(at for at, reason in enumerate(self.program.reasons, start=1) if reason.rule == rule)
         entry = sql.column("entry")

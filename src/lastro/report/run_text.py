@@ -47,7 +47,7 @@ def _counts(result: RunResult) -> list[str]:
     shown: list[tuple[Message, Counts]] = []
     if result.load.bronze and (result.load != result.rows or not result.published):
         shown.append((Message("summary.this_load"), result.load))
-    if result.rows.bronze or result.published:
+    if result.rows.bronze or (result.published and result.run):
         shown.append((Message("summary.whole_table"), result.rows))
     if not shown:
         return []

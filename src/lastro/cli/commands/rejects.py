@@ -58,7 +58,10 @@ def list_rejects(
     from lastro.report import listing
 
     opened = Lake.existing(lake)
-    chosen = rejects.selected(opened, publication_of(opened, pipeline, table), rejects.Selection(**filters))
+    publication = publication_of(opened, pipeline, table)
+    for load in sorted(set(filters["loads"]) - publication.accepted):
+        click.echo(Message("listing.load_not_published", load=load), err=True)
+    chosen = rejects.selected(opened, publication, rejects.Selection(**filters))
     with DuckDB() as engine:
         total = rejects.count(engine, chosen)
         found = rejects.read(engine, chosen, effective_limit(limit, output_format))
@@ -149,15 +152,17 @@ def dismiss(
     from lastro.lake.folders import Lake
     from lastro.refine import reject_sheet, resubmission
 
-    wanted = []
+    opened, wanted = Lake.existing(lake), []
+    publication = publication_of(opened, pipeline, table)
     for name in (*which, *ids):
-        one = rejects.parse_id(name)
-        places = [one] if one else [(row.load, row.line) for row in reject_sheet.read(Path(name))]
-        wanted += [rejects.id_of(*place) for place in places]
+        one, source = rejects.parse_id(name, publication.source), publication.source
+        found = (
+            [one]
+            if one
+            else [rejects.RejectId(source, row.load, row.line) for row in reject_sheet.read(Path(name), source)]
+        )
+        wanted += [str(each) for each in found]
     if not (wanted or everything or any(filters.values())):
         raise LastroError(Message("sheet.which"))
-    opened = Lake.existing(lake)
-    rows = resubmission.dismiss(
-        opened, publication_of(opened, pipeline, table), rejects.Selection(**filters, ids=wanted)
-    )
+    rows = resubmission.dismiss(opened, publication, rejects.Selection(**filters, ids=wanted))
     report(Message("sheet.dismissed", rows=rows), output_format, rows=rows)

@@ -18,7 +18,10 @@ WORDING = {
     "runs.not_one": "{run:q} matches {found:run|runs}. `lastro runs list` shows them.",
     "runs.not_held": "Load {load} of {table:q} is not held. `lastro runs list --pending` shows those that are.",
     "runs.which_table": "{tables:table has|tables have} held loads. Name the pipeline.",
-    "runs.discarded": "Gave up {loads:load|loads} and {corrections:resubmission|resubmissions}. Bronze keeps them.",
+    "runs.discarded": (
+        "Gave up {loads:load|loads} and {corrections:resubmission|resubmissions}. Bronze keeps them, and the next run"
+        " leaves them out."
+    ),
     "lake.nothing_published": "Nothing is published for {table:q} yet. `lastro runs list --pending` may say why.",
     "lake.unknown_table": "{name:q} is neither a file nor a table of the lake.{hint}",
     "lake.pipeline_moved": "The pipeline of {table:q} is no longer at {path}. Name its file.",
@@ -32,4 +35,5 @@ WORDING = {
     "verify.other_files": "The Delta table does not hold the files that were published. The next run rebuilds it.",
     "verify.unbalanced": "The rows do not add up: {bronze:n} in Bronze, {silver:n} in Silver, {rejected:n} rejected.",
     "lake.escaped_path": "Delta cannot open a table under {path}, because of {part:q}. Put the lake elsewhere.",
+    "lake.query_tables": "{cause} The views are `bronze.T`, `silver.T` and `rejects.T`, for T in: {tables}.",
 }

@@ -53,4 +53,5 @@ WORDING = {
     "reason.orphan": "{columns:q} must be found in {targets:q}",
     "reason.beaten": "{reason}, and line {line} of load {load} won",
     "reason.duplicate": "another row has the same {key:q}",
+    "recipe.unreachable_key": "The key {key:q} of `map` never matches, since `clean` makes it {cleaned:q} first.",
 }

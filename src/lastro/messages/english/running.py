@@ -36,7 +36,7 @@ WORDING = {
         "{file}:{line}."
     ),
     "run.emptied": "Silver is now empty.",
-    "run.still_held": "Load {load} is still held. {cause}",
+    "run.still_held": "Load {load} is still held. {cause}{advice}",
     "run.passed_over": "A later load took the place of one that halted. {cause}",
     "run.load_withheld": (
         "Load {load} was rolled back. `runs retry` publishes it again, and `runs discard` gives it up."
@@ -109,4 +109,32 @@ WORDING = {
     "rollback.nothing_before": "{table:q} has no earlier publication to go back to.",
     "rollback.not_one": "{run:q} matches {found:run|runs} that published {table:q}. `lastro runs list` shows them.",
     "rollback.other_lookups": "That version was vacuumed, so it was made again, with today's joined and parent tables.",
+    "run.redelivered": (
+        " That file has since come again as load {later}. If that replaces it: `runs discard --load {load}`."
+    ),
+    "run.outdated": "The file has since come again as load {later}, so give this one up: `runs discard --load {load}`.",
+    "run.twin_added": (
+        "It has the same bytes as load {load} ({file}), so those rows are now in the table twice. If the file was "
+        "only renamed: `runs discard --load {load}`."
+    ),
+    "run.mode_doubles": (
+        "In `append`, all {loads:n} loads of {file} would be active at once. Keep the mode, add a `dedupe`, or "
+        "discard the earlier loads."
+    ),
+    "run.mode_changed": "The mode is now {mode:q}, under which {loads:load is|loads are} active.",
+    "run.old_loads_lack": "{column:q} is missing from {loads:earlier load|earlier loads}, where it reads as null.",
+    "run.more_invalid": (
+        "In the earlier loads, invalid rows rose from {before:n} to {now:n}, and {rule} caught {rows:n}. `lastro "
+        "rollback` undoes this."
+    ),
+    "run.repeated_key": "One such key is {value:q}. A `dedupe` would keep one row for each.",
+    "run.lookups_withheld": (
+        "The change in a table that this one reads was rolled back. It comes in with the next load or change, or "
+        "`runs retry`."
+    ),
+    "stale.discarded": "without the loads that were given up",
+    "drift.key": "{column:q} is in the dedupe key",
+    "drift.passed_over": "Not read, since an earlier name in `from` is in the file too: {columns:q}.",
+    "output.is_source": "The output {file} is also read by this pipeline, and would overwrite it.",
+    "folder.would_follow": "It would run after {tables:q}, which a dry run does not write, so its rows are not known.",
 }

@@ -26,8 +26,8 @@ WORDING = {
     "summary.more_rules": "And {count:more rule|more rules}. `--format json` has them all.",
     "summary.not_run": "not run: {rule}. {reason}",
     "summary.held": (
-        "Held in Bronze: load {loads}. Change the pipeline or the contract and run again, or use `lastro runs retry` "
-        "or `lastro runs discard`."
+        "Held in Bronze: load {loads}. Change the pipeline or the contract and run again. Or `lastro runs retry "
+        "--force` takes it as it is, with its rejects to fix, and `lastro runs discard` gives it up."
     ),
     "summary.silver_at": "Silver is the Delta table {path}",
     "summary.silver_kept": "Silver is as it was, in {path}",
@@ -46,4 +46,8 @@ WORDING = {
     "listing.nothing_pending": "No load is held, and no run has failed since its table's last good one.",
     "listing.held": "{table}: load {load} ({file}) is held since run {run}. {cause}",
     "listing.failed": "{table}: run {run} failed. {cause}",
+    "listing.load_not_published": (
+        "Load {load} is not published, so it has no rejects. `runs retry --force` publishes a held load, so that its "
+        "rows can be fixed."
+    ),
 }
