@@ -124,3 +124,29 @@ def test_a_mistake_exits_with_2(arguments, words):
     finished = cli("inspect", *arguments)
     assert finished.code == 2
     assert words in finished.err
+
+
+@pytest.mark.parametrize(
+    ("header", "values", "kind", "pattern"),
+    [
+        ("data", ["01032026", "25032026"], "date", "ddMMyyyy"),
+        ("competencia", ["012012", "022012"], "date", "MMyyyy"),
+        ("competencia", ["201201", "201202"], "date", "yyyyMM"),
+        ("conta", ["1.101", "2.304"], "string", None),
+        ("saldo_conta", ["1.10", "2.30"], "decimal", None),
+        ("horas", ["10:30", "15:30", "20:30", "35:30", "40:30"], "string", None),
+        ("data", ["2026 T1", "2026 T2"], "string", None),
+        ("periodo", ["2026.1", "2026.2"], "string", None),
+        ("mes", ["1/2026", "5/2026"], "date", "M/yyyy"),
+        ("turno", ["T", "N"], "string", None),
+        ("valor", [" R$ 1,50 ", " R$ -   "], "decimal", None),
+    ],
+)
+def test_columns_as_erps_write_them(header, values, kind, pattern):
+    found = column(values, header)
+    assert (found["type"], found["format"]) == (kind, pattern)
+
+
+def test_subtotals_among_the_rows_are_pointed_out():
+    [note] = column(["Pen", "Subtotal", "Ink", "Total Express", "Pad"])["notes"]
+    assert note.startswith("It labels 1 row as totals, such as `Subtotal`.")

@@ -19,7 +19,8 @@ _WORDS = rf"{MONTH_NAME}|{WEEKDAY}|r\$|us\$|de|of|[àa]s|at|st|nd|rd|th|[ap]\.?m
 _VALUE_LIKE = rf"(?i)^(?:[-9\s\x{{a0}}\x{{202f}}\x{{2212}}.,:/+()'$€£º°]|{_WORDS})+$"
 _ORDER_TRAITS = (r"^\D*(?:1[3-9]|[23]\d)\D", r"^\D*\d\d?[-/.](?:1[3-9]|[23]\d)\D")
 _ZERO_DATES = ("00/00/0000", "00.00.0000", "0000-00-00", "0000-00-00 00:00:00")
-_STAND_INS = r"^\s*(?:[-.*?]+|[xX]|#?(?i:null|nulo|none|nan|nat|nil|ne|n[/.]?[ad]\.?)#?|\\N)?\s*$"
+_SUBTOTAL = r"(?i)^\s*(?:sub-? ?total\b|tota(?:l|is)\s*(?:$|:|geral|d[aeo]s? ))"
+_STAND_INS = r"^\s*(?:[-.*?]+|[xX]|#?(?i:null|nulo|none|nan|nat|nil|ne|n[/.]?[ad]\.?)#?|\\N|R\$\s*-)?\s*$"
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Census:
     stand_ins: Counter[str] = field(default_factory=Counter)  # texts that may mean "no value"
     words: int = 0  # all other values
     nested: Counter[str] = field(default_factory=Counter)  # native lists and objects, by their bracket
+    totals: Counter[str] = field(default_factory=Counter)  # the words that label a subtotal
     first_word: str | None = None
     few: Counter[str] | None = field(default_factory=Counter)  # every value, while they are few
     sample: list[str] = field(default_factory=list)
@@ -81,6 +83,9 @@ class Census:
     def _add_words(self, words: pa.Table, is_native: bool) -> None:
         self.words += pc.sum(words["count"]).as_py()
         self.first_word = self.first_word or words["value"][0].as_py()
+        totals = words.filter(pc.match_substring_regex(words["value"], _SUBTOTAL))
+        if len(totals):
+            self.totals[totals["value"][0].as_py()[:60]] += pc.sum(totals["count"]).as_py()
         for bracket in "[{" if is_native else "":
             self.nested[bracket] += pc.sum(words["count"].filter(pc.starts_with(words["value"], bracket))).as_py() or 0
 

@@ -15,6 +15,7 @@ _CLOCK = re.compile(
 )
 _TOKEN = re.compile(rf"[0-9]+|(?:{MONTH_NAME}|{WEEKDAY})(?![^\W\d])|[^\W\d]+|.", re.DOTALL)
 _COMPACT = {6: "yyyyMM", 8: "yyyyMMdd", 14: "yyyyMMddHHmmss"}
+_COMPACT_DAY = re.compile(r"[0-3][0-9][0-3][0-9](?:19|20)[0-9]{2}")
 _NUMERIC_DAY = re.compile(
     r"[0-9]{1,2}([-/.])[0-9]{1,2}\1[0-9]{4}|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}|[0-9]{2}-[0-9]{2}-[0-9]{2}"
 )
@@ -36,7 +37,8 @@ def formats_of(*texts: str) -> list[Format]:
     lower = [text.strip().lower() for text in texts]
     clock = _CLOCK.search(lower[0])
     day = lower[0][: clock.start()] if clock else lower[0]
-    orders: list[bool | None] = [True, False] if _NUMERIC_DAY.search(day) and not re.match("[0-9]{4}", day) else [None]
+    has_order = _COMPACT_DAY.fullmatch(day) or (_NUMERIC_DAY.search(day) and not re.match("[0-9]{4}", day))
+    orders: list[bool | None] = [True, False] if has_order else [None]
     formats = []
     for day_first in orders:
         pattern = _day_pattern(day, day_first) if day else ""
@@ -68,7 +70,9 @@ def merged(counts: Iterable[tuple[str, int]]) -> list[str]:
 
 def _day_pattern(text: str, day_first: bool | None) -> str | None:
     if text.isdigit():
-        return _COMPACT.get(len(text))
+        if day_first is not None:
+            return "ddMMyyyy" if day_first else "MMddyyyy"
+        return "MMyyyy" if len(text) == 6 and text[:2] <= "12" else _COMPACT.get(len(text))
     tokens = _TOKEN.findall(text)
     numbers = [token for token in tokens if token.isdigit()]
     has_name = any(re.fullmatch(MONTH_NAME, token) for token in tokens)
@@ -82,6 +86,8 @@ def _day_pattern(text: str, day_first: bool | None) -> str | None:
         roles = "My" if len(numbers) == 2 and len(numbers[1]) == 4 else "dMy" if day_first else "Mdy"
     if len(numbers) > len(roles) or (roles in ("dMy", "Mdy") and day_first is None):
         return None
+    if len(numbers) == 2 and not has_name and any(map(str.isalpha, tokens)):
+        return None  # `2026 T1` is a quarter
     letters = iter(roles)
     return "".join(next(letters) * len(token) if token.isdigit() else _word_pattern(token) for token in tokens)
 
@@ -114,6 +120,8 @@ def _fits(text: str, pattern: str) -> bool:
     if not match or (not compiled.has_date and "X" in pattern):
         return False
     found = dict(zip(compiled.parts, match.groups(), strict=True))
+    if text.isdigit() and found["year"][:2] not in ("19", "20") and found["year"] != "9999":
+        return False
     month = found.get("month", "1")
     number = int(month) if month.isdigit() else MONTH_PREFIXES.split().index(month[:3]) % 12 + 1
     try:

@@ -9,6 +9,8 @@ from lastro.files.profile.census import Census, Shape
 from lastro.files.profile.date_formats import Format, formats_of
 from lastro.rules.parsing import FALSE_WORDS, TRUE_WORDS, Mark, numbers
 
+_INITIALS = ({"s", "n"}, {"y", "n"}, {"t", "f"}, {"v", "f"})  # `T` and `N` are shifts, and `S` and `F` two states
+
 
 def is_most(count: int, values: int) -> bool:
     """Whether enough values fit for a type or a format to be drafted: nine in ten or, of a few, all but one."""
@@ -52,7 +54,8 @@ class Evidence:
         for shape in self.census.shapes.values():
             formats = formats_of(shape.least, shape.most)
             if not formats and not numbers.readings(shape.most) and shape.count > 4:
-                formats = formats_of(shape.least) or formats_of(shape.most)
+                either = formats_of(shape.least) or formats_of(shape.most)
+                formats = [entry for entry in either if entry.kind != "time"]  # `40:30` is a duration
             if formats:
                 found.append((shape, formats))
         return found
@@ -68,8 +71,7 @@ class Evidence:
     @property
     def is_boolean(self) -> bool:
         words = {value.strip().lower() for value in self.census.few or () if value not in self.census.stand_ins}
-        has_both = not words.isdisjoint(TRUE_WORDS) and not words.isdisjoint(FALSE_WORDS)
-        is_plain = (has_both and not words <= {"0", "1"}) or any(len(word) > 2 for word in words)
+        is_plain = any(pair <= words for pair in _INITIALS) or any(len(word) > 2 for word in words)
         return is_plain and words <= {*TRUE_WORDS, *FALSE_WORDS}
 
     @property

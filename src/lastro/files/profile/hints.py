@@ -7,6 +7,7 @@ from collections.abc import Iterable
 CODE = (
     "cod codigo cd co sq code cep zip zipcode postal cpf cnpj telefone fone celular phone ean gtin matricula ncm cnae"
 )
+NUMBERED = "cod codigo conta agencia documento rg pis nis renavam cfop cnae ncm cep ip versao"  # with dots, too
 KEY = "id cod codigo code chave key uuid sku cpf cnpj matricula protocolo"
 MONEY = "preco valor vl vlr custo receita despesa saldo salario frete price amount cost revenue balance salary fee"
 DAY = "data dt date dia day mes month competencia periodo anomes vencimento"

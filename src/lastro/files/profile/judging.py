@@ -20,6 +20,7 @@ _SPARE_DIGITS = 3  # before the decimal mark, so that tomorrow's larger amounts 
 _LONGEST_INTEGER = 15  # digits; a longer one is an identifier
 _LONGEST_FRACTION = 15  # digits; a longer one was printed from a double
 _MIXED = 0.1  # the share at which a second decimal mark is a habit of the column and not damage
+_TERM = re.compile(r"\s*(?:(?:19|20)\d\d[-/.][1-4]|[1-4][-/.](?:19|20)\d\d)\s*")  # a semester or a quarter
 _LOCALES = {(True, True): "pt-BR", (True, False): "pt-BR", (False, True): "en-GB", (False, False): "en-US"}
 
 
@@ -75,6 +76,14 @@ def _origin(columns: Sequence[Evidence], layout: Mapping[str, Any], comma: bool 
 
 
 def judge(column: Evidence, habits: Habits) -> ColumnProfile:
+    profile, totals = _typed(column, habits), column.census.totals
+    if totals and profile.type == STRING and totals.total() * 2 <= column.census.rows:
+        note = Message("note.subtotals", count=totals.total(), value=next(iter(totals)))
+        return replace(profile, notes=(*profile.notes, note))
+    return profile
+
+
+def _typed(column: Evidence, habits: Habits) -> ColumnProfile:
     text = ColumnProfile(column.header, STRING)
     if not column.values:
         return replace(text, notes=(Message("note.no_values"),))
@@ -84,7 +93,7 @@ def judge(column: Evidence, habits: Habits) -> ColumnProfile:
     if column.is_boolean:
         return replace(text, type=BOOLEAN)
     if column.is_date and (not column.is_number or hints.suggests(column.header, hints.DAY)):
-        return _as_date(column, habits)
+        return text if all(map(_TERM.fullmatch, column.census.sample)) else _as_date(column, habits)
     if not column.is_number:
         return text
     longest = max(len(shape.most.strip()) for shape, _ in column.numbers)
@@ -92,7 +101,16 @@ def judge(column: Evidence, habits: Habits) -> ColumnProfile:
         return replace(text, notes=(Message("note.leading_zeros"),))
     if column.is_digits and (longest > _LONGEST_INTEGER or hints.suggests(column.header, hints.CODE)):
         return replace(text, notes=(Message("note.code"),))
+    if _is_numbering(column):
+        return replace(text, notes=(Message("note.code"),))
     return _as_number(column, habits)
+
+
+def _is_numbering(column: Evidence) -> bool:
+    """Such as the account `1.101`. The name must open the header, since `saldo_conta` is an amount."""
+    is_named = hints.suggests(hints.snake_case(column.header).removeprefix("nr_").partition("_")[0], hints.NUMBERED)
+    is_written = all(re.fullmatch(r"\s*[0-9.]+\s*", shape.most) and not shape.is_native for shape, _ in column.numbers)
+    return is_named and is_written and not _is_money(column)
 
 
 def _as_number(column: Evidence, habits: Habits) -> ColumnProfile:

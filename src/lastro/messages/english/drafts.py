@@ -36,6 +36,9 @@ WORDING = {
     "note.both_marks": "Both decimal marks are common in it, so neither is declared.",
     "note.century": "Its years have two digits, and are read as 2000 to 2099.",
     "note.misfits": "`run` will reject the rows of {count:value|values} of another kind, such as {value:q}.",
+    "note.subtotals": (
+        "It labels {count:row|rows} as totals, such as {value:q}. If they add up other rows, `drop` them."
+    ),
     "note.bad_documents": "The format {format:q} fails for {count:value|values}.",
     "note.stand_ins": "The pipeline's `map` reads {values:q} as no value.",
     "note.null_values": "The pipeline's `null_values` reads {values:q} as no value, in every column.",
