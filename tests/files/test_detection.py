@@ -129,6 +129,7 @@ def test_names_that_repeat_under_different_groups_gain_the_group():
         "\nTotal: 3\n",
         "Total de registros: 3\n",
         "3 rows\n",
+        "Registros: 3\n",
         "(3 rows affected)\n",
         "Fonte: IBGE\n\nNotas\n1 - Dados preliminares; sujeitos a revisão\n",
         "Source;ERP;\n",
@@ -203,6 +204,7 @@ def test_settings_overrule_detection():
         (b"", {}, "data: The file is empty"),
         (b"\xef\xbb\xbf\n \n", {}, "is empty"),
         (BODY, {}, "data:1: The file has no header.*`header_line: 1`"),
+        ("2011;Ana\n2012;Bia\n2013;Caio\n", {}, "has no header"),
         (HEADER, {"header_line": 9}, "no row starts on that line"),
         ('a;"b\n1;2\n3;4\n', {}, "data:1: The header has a broken quote"),
         (bytes(range(256)) * 9, {}, "not a file that lastro reads"),
@@ -241,6 +243,7 @@ def test_a_title_as_wide_as_the_table_is_told_by_the_wording_of_the_header(title
         ("Customers;;\nIssued by Ana;in March;\n" + TEXT, 3),
         ("name;doc;phone\nAna;exempt;none\n\nBia;exempt;missing\n" + "Caio;1234;5678\n" * 5, 1),
         ("Prices\n;Month;\n;March 2026;April 2026\nBrazil;0,21;0,64\nSource: IBGE;;\n", 3),
+        ("Updated;2026-01-01;\n\nCountry;Code;1960;1961;\n" + "Aruba;ABW;1.5;;\n" * 3, 3),
         ("field;meaning\nname;Name of the customer\ndate;Date of the order\n", 1),
     ],
 )
@@ -287,3 +290,14 @@ def test_a_total_that_is_a_mean_is_known_by_the_note_below_it():
 )
 def test_a_last_row_that_is_no_sum_and_no_sentence_stays(text):
     assert read(text).layout["footer_lines"] == 0
+
+
+@pytest.mark.parametrize("dashes", ["--;----;------", "---+------+------"])
+def test_dashes_under_the_names_belong_to_the_header(dashes):
+    table = read(f"{HEADER}{dashes}\n{BODY}")
+    assert (table.values, table.faults, min(table.rows)) == (VALUES, {}, 3)
+
+
+def test_figures_below_a_total_that_adds_up_are_in_the_footer():
+    text = "code;name;kind;shares\n" + "ABEV3;Ambev;ON;1.000\n" * 4 + "Quantidade Total;;;{}\nRedutor;;;16,5\n"
+    assert [read(text.format(total)).layout["footer_lines"] for total in ("4.000", "70")] == [2, 0]

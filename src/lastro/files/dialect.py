@@ -55,6 +55,8 @@ def detect_dialect(content: Content, encoding: Encoding, settings: FileSettings,
     if len(headers) > limits.COLUMNS:
         raise content.error(Message("read.too_many_columns", count=len(headers), limit=limits.COLUMNS), header.row.line)
     data_line = header.row.line + header.row.lines
+    if any(row.line == data_line and _is_underline(row) for row in reading.below(header)[:1]):
+        data_line += 1
     footer_lines = settings.footer_lines
     if footer_lines is None:
         tail, skipped = (head, data_line - 1) if is_whole else _tail(content, encoding, head, data_line)
@@ -67,6 +69,13 @@ def detect_dialect(content: Content, encoding: Encoding, settings: FileSettings,
     headers = told_apart(headers, {index for row in reading.below(header) for index in row.filled})
     cells = [*header.row.cells, *[""] * len(headers)][: len(headers)]
     return Dialect(delimiter, headers, header.row.line, data_line, fields, footer_lines, is_spaced, cells, True)
+
+
+def _is_underline(row: Row) -> bool:
+    """As SQL clients and SAP draw under the names. A lone `---` may be a row's only value."""
+    texts = row.filled.values()
+    is_drawn = all(re.fullmatch(r"[-=+]{2,}", text) for text in texts) and row.lines == 1
+    return is_drawn and any(len(text) > 3 for text in texts) and len(texts) + 2 >= len(row.cells)
 
 
 def _is_spaced(rows: Sequence[Row]) -> bool:

@@ -80,7 +80,8 @@ class Body:
             if kinds["number"] >= kinds["year"]:
                 kinds["number"] += kinds.pop("year", 0)
             words = kinds.pop("text", 0)
-            if kinds.total() >= max(words, 1):
+            is_only_named = len(probe) > 2 and not any(index in row.filled for row in probe[1:])
+            if kinds.total() >= max(words, 1) and not is_only_named:
                 self.kinds[index] = kinds.most_common(1)[0][0]
 
     def votes(self, row: Row) -> tuple[int, int]:
@@ -193,6 +194,7 @@ def _by_shape(top: Sequence[Row], body: Body) -> int | None:
     if start:
         return max(reversed(range(start)), key=lambda index: (len(top[index].cells) > 1, not body.is_data(top[index])))
     has_values = any(kind_of(text) in ("number", "date") for text in top[0].filled.values())
+    has_values |= kind_of(top[0].cells[0]) == "year"  # years that name columns do not start in the first
     return None if has_values and len(body.rows) > 1 and not body.votes(top[0])[1] else 0
 
 

@@ -18,6 +18,7 @@ _NOTE = re.compile(
     r"|(?:report )?(?:generated|exported|printed|created) (?:on|at|by)\b"
     r"|(?:fim d[oe]|end of) (?:relat[óo]rio|arquivo|report|file)\b|(?:p[áa]gina|page) \d"
     r"|(?:total|qtde?\.?|quantidade|n[úu]mero) (?:de |of )?(?:registros|linhas|rows|records)\b"
+    r"|(?:registros|linhas|rows|records)\s*:\s*\d"
     r"|\d[\d.,]* (?:registros?|linhas?|rows?|records?)\b)",
     re.I,
 )
@@ -76,8 +77,22 @@ def find_footer(first_rows: Sequence[Row], last_rows: Sequence[Row], fields: int
         ):
             opener = row
         elif _may_be_data(row, body):
-            break
+            return _total_over_summary(above, row, body) or opener
     return opener
+
+
+def _total_over_summary(above: _Above, last: Row, body: Body) -> Row | None:
+    """A total that adds up opens the footer though a few figures follow it, such as a mean or a balance."""
+    rows = [*above.rows, last]
+    fullness = min((len(row.filled) for row in body.rows[:3]), default=0)
+    for index in range(len(rows) - 1, max(len(rows) - 5, 0), -1):
+        row, earlier = rows[index], _Above(rows[:index], above.is_all)
+        if row.is_broken or not body.spans(row) or kind_of(row.first) != "text" or len(row.filled) + 2 > fullness:
+            break
+        is_labelled = re.search(r"\btotal\b", row.first, re.I)
+        if is_labelled and any(earlier.add_up_to(text, column) for column, text in row.filled.items()):
+            return row
+    return None
 
 
 def _is_labelled(row: Row) -> bool:

@@ -20,7 +20,7 @@ WORDING = {
     "read.reordered_header": (
         "This line repeats the header in another order, so the rows below it would be misread. Split the file here."
     ),
-    "read.header_bytes": "The header cannot be read. {fault}",
+    "read.header_bytes": "The header cannot be read. {fault} If the file is in another, set `encoding`.",
     "read.markup": "This is HTML or XML, whatever its name says. Open it in a spreadsheet and save it as xlsx or CSV.",
     "read.damaged_workbook": "The workbook is damaged, or this is no workbook: {cause}.",
     "read.damaged_xls": "The workbook is damaged: it gives an impossible size. Open it and save it as xlsx.",
