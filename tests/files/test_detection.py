@@ -285,6 +285,7 @@ def test_a_total_that_is_a_mean_is_known_by_the_note_below_it():
         LONG_HEADER + LONG_BODY + "19/03/2026,Blue ink pen,1,3.5",
         LONG_HEADER + LONG_BODY + "19/03/2026 Blue ink pen 1 3,5",
         "supplier;city;amount\nAcme;Rio;10\nBeta;Rio;5\nSoma Ltda;;500",
+        "name;city\nAna;Rio\n;\v\n",
         "customer;amount\n1001;10\n1002;5\nTOTAL EXPRESS;3",
     ],
 )

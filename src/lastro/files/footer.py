@@ -164,8 +164,8 @@ def _is_note(row: Row, body: Body, is_apart: bool) -> bool:
     if row.first.startswith(("*", "#", "(")) and is_alone and len(row.first.split()) > 2:
         return True
     words = row.first.split()
-    is_unsplit = kind_of(words[0]) == "date" or re.search(
-        r"[;|\t]|,[^\s\d]|\D,\d", row.first
-    )  # a row, in another dialect
-    is_prose = is_alone and kind_of(row.first) == "text" and len(words) > 2 and not is_unsplit
+    if not is_alone or len(words) < 3 or kind_of(row.first) != "text":
+        return False
+    # A row in another dialect is no sentence.
+    is_prose = kind_of(words[0]) != "date" and not re.search(r"[;|\t]|,[^\s\d]|\D,\d", row.first)
     return is_prose and (is_apart or body.kinds.get(column, "code") != "code")
