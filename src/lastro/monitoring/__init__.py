@@ -1,0 +1,1 @@
+"""`monitor`: one pass over every tenant, with reports, history and alerts."""
