@@ -15,7 +15,8 @@ settings.load_profile("seeded")
 def _isolated(tmp_path, monkeypatch):
     """Every test works in a folder of its own, so the default lake is its own too."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("LASTRO_LAKE", raising=False)
+    for setting in ("LASTRO_LAKE", "LASTRO_WEBHOOK"):
+        monkeypatch.delenv(setting, raising=False)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -35,6 +35,18 @@ class Message:
     def __str__(self) -> str:
         return _Wording().vformat(CATALOG[self.id], (), self.params)
 
+    def hiding(self, name: str) -> Message:
+        """The same, with each text under this parameter's name left out, however deep."""
+
+        def hidden(key: str, value: Param) -> Param:
+            if isinstance(value, Message):
+                return value.hiding(name)
+            if isinstance(value, list | tuple):
+                return [hidden(key, item) for item in value]
+            return "…" if key == name and value is not None else value
+
+        return type(self)(self.id, **{key: hidden(key, value) for key, value in self.params.items()})
+
     def __hash__(self) -> int:
         return hash(str(self))
 
@@ -53,14 +65,15 @@ class Notice:
 class _Wording(Formatter):
     """The format specs of a catalog entry.
 
-    `{x:n}` groups thousands, `{x:row|rows}` adds the right noun, `{x:q}` quotes names, and a list is joined by commas.
+    `{x:n}` groups thousands, `{x:row|rows}` adds the right noun, and `{x:q}` quotes names. A list is joined by commas
+    or, as sentences under `{x:s}`, by spaces.
     """
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if value is None:
             return ""
         if isinstance(value, list | tuple):
-            return ", ".join(self.format_field(item, format_spec) for item in value)
+            return (" " if format_spec == "s" else ", ").join(self.format_field(item, format_spec) for item in value)
         if format_spec == "q":
             return f"`{value}`"
         if format_spec == "n":

@@ -20,7 +20,20 @@ from lastro.rules.parsing.dates import check_format
 
 OUTPUT_SUFFIXES = (".xlsx", ".csv", ".parquet")
 
-_KEYS = ("contract", "table", "source", "sql", "columns", "joins", "checks", "dedupe", "drop", "guard", "outputs")
+_KEYS = (
+    "contract",
+    "table",
+    "source",
+    "sql",
+    "columns",
+    "joins",
+    "checks",
+    "dedupe",
+    "drop",
+    "guard",
+    "outputs",
+    "webhook",
+)
 _SOURCE_KEYS = (
     "path",
     "mode",
@@ -73,6 +86,7 @@ def read_pipeline(root: Node, contract: Contract | None = None) -> Pipeline:
         fingerprint=contract.fingerprint[:32] + root.fingerprint()[:32],
         source=read_source(source) if source else Source(),
         sql=root.get("sql"),
+        webhook=_webhook(root.get("webhook")),
         joins={name: _join(node) for name, node in _entries(root.get("joins")).items()},
         outputs=tuple(map(_output, outputs.one_or_many())) if outputs else (),
         columns=_columns(root, table),
@@ -89,6 +103,13 @@ def _join(node: Node) -> Join:
     if not match.entries():
         raise match.mistake(Message("yaml.kind.columns"))
     return Join(node.need("source"), match.entries())
+
+
+def _webhook(node: Node | None) -> Node | None:
+    url = node.allow_only("url", "kind").need("url") if node and isinstance(node.value, dict) else node
+    if url and not re.fullmatch(r"\$\{\w+\}", url.text()):
+        raise LastroError(Message("webhook.in_the_clear"), url.location)
+    return node
 
 
 def _output(node: Node) -> Node:

@@ -93,6 +93,7 @@ class Pipeline:
     fingerprint: str  # changes when the contract or the pipeline says something else
     source: Source = Source()
     sql: Node | None = None
+    webhook: Node | None = None
     joins: Mapping[str, Join] = field(default_factory=dict)
     outputs: tuple[Node, ...] = ()
     columns: Mapping[str, ColumnSteps] = field(default_factory=dict)  # by the column's name in the contract

@@ -9,7 +9,7 @@ from lastro.files.profile.fit import better_fit
 from lastro.files.survey import AmbiguousError
 from lastro.lake.journal import Discarded, Load, Measured
 from lastro.lake.ledger import Ledger
-from lastro.messages import LastroError, Location, Message, Notice, did_you_mean
+from lastro.messages import LastroError, Message, did_you_mean
 from lastro.pipeline.headers import normalised
 from lastro.refine import guards
 from lastro.refine.contest import Contest
@@ -17,6 +17,10 @@ from lastro.refine.drift import Drift, absent_from
 from lastro.refine.session import Session, who
 from lastro.refine.staging import OpenLoad, Stage
 from lastro.results.run import Counts, RuleCount
+
+
+def located(error: LastroError) -> Message:
+    return Message("located", place=str(error.location), message=error.message)
 
 
 class Admission:
@@ -27,7 +31,7 @@ class Admission:
         self._force = force
         self._recipe = stage.program.recipe
         self.accepted: list[Load] = []
-        self.halts: dict[int, str] = {}
+        self.halts: dict[int, Message] = {}
         self.set_aside = Counts()  # the rows of the loads that were judged and then held
         self.set_aside_rules: list[RuleCount] = []
 
@@ -55,7 +59,7 @@ class Admission:
         try:
             cause = self._stage_unless_halted(self._stage.open(load))
         except AmbiguousError as error:
-            self.halts[load.number] = str(error)
+            self.halts[load.number] = located(error)
         except LastroError as error:
             if error.location and error.location.path == load.path and load.run == self._session.run:
                 # It stays in Bronze, but the next run must not stumble on it again.
@@ -65,7 +69,7 @@ class Admission:
             raise
         else:
             if cause:
-                self.halts[load.number] = str(Notice(cause, Location(load.path)))
+                self.halts[load.number] = Message("located", place=load.path, message=cause)
             else:
                 self.accepted.append(load)
                 self._ledger.accepted.add(load.number)
@@ -99,7 +103,9 @@ class Admission:
         if not self._force and (cause := guards.halt(pipeline, measured, peers, rules)):
             self._put_aside(load)
             return Message("guard.with_fit", cause=cause, fit=fits[0]) if fits else cause
-        for warning in (*fits, *guards.jumps(measured, peers)):
+        jumps = list(guards.jumps(measured, peers))
+        self._session.alarms += [Message("located", place=load.path, message=jump) for jump in jumps]
+        for warning in (*fits, *jumps):
             self._session.warn(warning, load.path)
         self._session.journal.add(measured)
         return None

@@ -97,7 +97,7 @@ class Build:
                 raise LastroError(Message("run.unbalanced", found=found, expected=expected))
         return draft
 
-    def failures(self, draft: Draft) -> list[str]:
+    def failures(self, draft: Draft) -> list[Message]:
         """The check before publishing. A service level only warns."""
         session, rules = self.session, self.stage.program.table_rules
         session.options.show(Message("progress.checking"))
@@ -112,7 +112,7 @@ class Build:
                 raise LastroError(outcome, rule.location)
             if check.status == "failed" and not isinstance(rule, AgeRule):
                 example = self._repeated_key(rule, draft) if isinstance(rule, KeyRule) else None
-                failures.append(" ".join(str(part) for part in (outcome, example) if part))
+                failures += [outcome, *([example] if example else [])]
             elif check.status != "passed":
                 draft.warnings.append(Notice(outcome, rule.location))
         return failures

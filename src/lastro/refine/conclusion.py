@@ -12,8 +12,8 @@ class Conclusion:
     def __init__(self, build: Build) -> None:
         self._build = build
         self._details: dict[str, Any] = {}
-        self.halts: dict[int, str] = {}  # the cause, by load
-        self.refusal: str | None = None  # why Silver as a whole was not published
+        self.halts: dict[int, Message] = {}  # the cause, by load
+        self.refusal: Message | None = None  # why Silver as a whole was not published
         self.errors: list[str] = []  # files that could not be read
 
     def note(self, **details: Any) -> None:
@@ -23,7 +23,7 @@ class Conclusion:
         """Also holds the loads that halted."""
         build, session, ledger = self._build, self._build.session, self._build.ledger
         session.journal.add(
-            *(Held(number, ledger.table, session.run, why, build.inputs) for number, why in self.halts.items())
+            *(Held(number, ledger.table, session.run, str(why), build.inputs) for number, why in self.halts.items())
         )
         held = ledger.held()
         for load in held:
@@ -34,8 +34,10 @@ class Conclusion:
         still_held = {load.load for load in held}
         for number in self.halts.keys() - still_held:
             session.warn(Message("run.passed_over", cause=self.halts[number]))
-        causes = [why for number, why in self.halts.items() if number in still_held]
-        causes += [self.refusal] if self.refusal else []
+        new = [why for number, why in self.halts.items() if number in still_held]
+        new += [self.refusal] if self.refusal else []
+        session.alarms += new
+        causes = list(map(str, new))
         causes += [self._reminder(load) for load in held if not load.rolled_back and load.load not in self.halts]
         status: Status = "error" if self.errors else "halted" if causes else "published" if published else "unchanged"
         message = "\n".join(dict.fromkeys([*self.errors, *causes])) or published or Message("run.unchanged")

@@ -8,6 +8,7 @@ from lastro.files.survey import AmbiguousError
 from lastro.lake.journal import Load
 from lastro.messages import Message
 from lastro.refine import guards
+from lastro.refine.admission import located
 from lastro.refine.building import Build
 from lastro.refine.changes import changes_between
 from lastro.refine.conclusion import Conclusion
@@ -43,10 +44,10 @@ class Publisher:
     def publish(self, new: Sequence[Load]) -> RunResult:
         self._settled -= {load.number for load in new}
         attempt = self._attempt(new)
-        if isinstance(attempt, str) and 1 < len(new) <= _TRIED_ONE_BY_ONE:
+        if isinstance(attempt, Message) and 1 < len(new) <= _TRIED_ONE_BY_ONE:
             new = self._innocent(new)
             attempt = self._attempt(new) if new else attempt
-        if isinstance(attempt, str):
+        if isinstance(attempt, Message):
             self._build.ledger.accepted = self._settled
             self._conclusion.halts |= {load.number: attempt for load in new}
             self._conclusion.refusal = attempt
@@ -66,30 +67,31 @@ class Publisher:
         kept: list[Load] = []
         for load in new:
             attempt = self._attempt([*kept, load])
-            if isinstance(attempt, str):
+            if isinstance(attempt, Message):
                 self._conclusion.halts[load.number] = attempt
             else:
                 kept.append(load)
         return kept
 
-    def _attempt(self, new: Sequence[Load]) -> _Attempt | str:
+    def _attempt(self, new: Sequence[Load]) -> _Attempt | Message:
         """Silver with these loads, or why it cannot be."""
         build, current = self._build, self._current
         build.ledger.accepted = self._settled | {load.number for load in new}
         if cause := self._doubled_by_mode():
-            return str(cause)
+            return cause
         is_addition = not self._stale and build.ledger.active() == [*self._was_active, *new]
         base = current if is_addition else None
         try:
             contest, rows = build.settle(base)
         except AmbiguousError as error:  # in an earlier load, under today's pipeline
-            return str(error)
+            return located(error)
         self._note_rows(contest, new)
         shrunk = guards.silver_halt(self._pipeline, current.rows.silver, rows.silver) if current else None
         if shrunk and not self._force:
-            return str(shrunk)
+            return shrunk
         draft = build.write(contest, rows, base)
-        return " ".join(build.failures(draft)) or _Attempt(contest, rows, draft)
+        failures = build.failures(draft)
+        return Message("sentences", each=failures) if failures else _Attempt(contest, rows, draft)
 
     def _doubled_by_mode(self) -> Message | None:
         """Loads that superseded one another would all be active again."""

@@ -47,6 +47,7 @@ class Session:
         self.started = datetime.now(UTC)
         self.run = run_log.new_run_id(self.started)
         self._clock = time.monotonic()
+        self.alarms: list[Message] = []  # new halts and jumps, for the team's chat
         self._warnings: dict[str, None] = {}
         self._blank = RunResult(
             run=self.run,

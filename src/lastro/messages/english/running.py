@@ -137,4 +137,6 @@ WORDING = {
     "drift.passed_over": "Not read, since an earlier name in `from` is in the file too: {columns:q}.",
     "output.is_source": "The output {file} is also read by this pipeline, and would overwrite it.",
     "folder.would_follow": "It would run after {tables:q}, which a dry run does not write, so its rows are not known.",
+    "located": "{place}: {message}",
+    "sentences": "{each:s}",
 }

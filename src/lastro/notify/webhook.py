@@ -1,0 +1,66 @@
+"""Where a message goes. The URL is a secret, so no error or repr shows more of it than the host."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias, cast, get_args
+from urllib.parse import urlsplit
+
+from lastro.contract.document import Node
+from lastro.messages import LastroError, Message
+
+Kind: TypeAlias = Literal["slack", "google_chat", "teams", "json"]
+
+_HOSTS: dict[str, Kind] = {
+    "hooks.slack.com": "slack",
+    "hooks.slack-gov.com": "slack",
+    "chat.googleapis.com": "google_chat",
+    "api.powerplatform.com": "teams",
+    "logic.azure.com": "teams",
+    "webhook.office.com": "teams",
+}
+_OTHER_NAMES: dict[str, Kind] = dict.fromkeys(("google-chat", "googlechat", "gchat", "google"), "google_chat")
+_VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?\}")
+
+
+@dataclass(frozen=True)
+class Webhook:
+    url: str = field(repr=False)
+    kind: Kind = field(compare=False)
+
+    @classmethod
+    def at(cls, url: str, kind: Kind | None = None) -> "Webhook":
+        url = url.strip()
+        try:
+            parts = urlsplit(url)
+            is_sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            is_sound = False
+        if not is_sound or not re.fullmatch("[!-~]+", url):
+            raise LastroError(Message("webhook.not_a_url"))
+        by_host = (known for host, known in _HOSTS.items() if f".{parts.hostname}".endswith(f".{host}"))
+        return cls(url, kind or next(by_host, "json"))
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+
+def read_webhook(node: Node) -> Webhook:
+    """A URL, or `url` and `kind`."""
+    url, kind = node, None
+    if isinstance(node.value, dict):
+        url, named = node.allow_only("url", "kind").need("url"), node.get("kind")
+        if named:
+            kind = _OTHER_NAMES.get(named.text()) or cast(Kind, named.choice(get_args(Kind)))
+
+    def value_of(variable: re.Match[str]) -> str:
+        value = os.environ.get(variable[1]) or variable[2]
+        if value is None:
+            raise LastroError(Message("webhook.unset", variable=variable[1]))
+        return value
+
+    try:
+        return Webhook.at(_VARIABLE.sub(value_of, url.text()), kind)
+    except LastroError as error:
+        raise error.at(url.location) from None
