@@ -188,3 +188,9 @@ def test_a_rebuild_says_what_it_cost_the_earlier_loads():
     result = project.run()
     assert warned(result, "`new` is missing from 1 earlier load")
     assert warned(result, "from 0 to 3", "t.new.required")
+
+
+def test_a_leap_in_duplicates_is_a_jump_too():
+    project = Project([ID, N], "dedupe: {key: id}")
+    project.load(rows(100))
+    assert warned(project.load("id,n\n" + "same,1\n" * 100), "99 rejected", "t.dedupe")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import json
 import os
 import re
 import shutil
@@ -231,6 +232,8 @@ def _operators(steps: list[dict[str, Any]]) -> Iterator[str]:
 def _cause(error: Exception) -> str:
     """DuckDB's message without its echo of the statement, which is ours and not the person's."""
     head = re.split(r"\n\s*(?:LINE \d+:|Candidate functions:)| Use TRY\(", str(error))[0]
+    if wrapped := re.search(r'"exception_message":("(?:[^"\\]|\\.)*")', head):  # a failed write, as on a full disk
+        head = json.loads(wrapped[1])
     return " ".join(re.sub(r"^[A-Za-z ]+ Error: ", "", head).split()).rstrip(".!")
 
 

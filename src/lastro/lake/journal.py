@@ -53,6 +53,7 @@ class Measured:
     invalid: int
     rules: Mapping[str, int]
     headers: Sequence[str]  # the file's own, and those after `sql`
+    unwanted: int = 0  # duplicates and dropped rows, which are known only once the load is in Silver
 
 
 @dataclass(frozen=True)

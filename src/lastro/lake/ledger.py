@@ -82,9 +82,15 @@ class Ledger:
                 found.append(HeldLoad(self.table, number, path, self.withheld.run, cause, rolled_back=True))
         return found
 
-    def measures_before(self, load: Load) -> list[Measured]:
-        """Of the loads that passed, oldest first. In `replace`, only of this file, since the others are other data."""
-        latest = {fact.load: fact for fact in self.journal.all(Measured) if fact.table == self.table}
+    def measures(self) -> dict[int, Measured]:
+        return {fact.load: fact for fact in self.journal.all(Measured) if fact.table == self.table}
+
+    def measures_before(self, load: Load) -> tuple[list[Measured], list[Measured]]:
+        """Of the loads that passed, oldest first; and of those that its size can be compared with.
+
+        In `replace` each file is data of its own, whose size says nothing of another's.
+        """
+        latest = self.measures()
         earlier = [latest[number] for number in sorted(self.accepted & latest.keys()) if number < load.number]
-        same_file = [fact for fact in earlier if self.journal.load(fact.load).path == load.path]
-        return same_file if self.mode == "replace" and same_file else earlier
+        peers = [fact for fact in earlier if self.mode != "replace" or self.journal.load(fact.load).path == load.path]
+        return peers or earlier, peers

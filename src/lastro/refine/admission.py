@@ -76,7 +76,7 @@ class Admission:
 
     def _stage_unless_halted(self, opened: OpenLoad) -> Message | None:
         load, stage, pipeline = opened.load, self._stage, self._recipe.pipeline
-        earlier = self._ledger.measures_before(load)
+        earlier, peers = self._ledger.measures_before(load)
         drift = Drift(opened, self._recipe, earlier[-1].headers if earlier else ())
         if not self._force and (cause := drift.halt() or self._reused_path(load)):
             return cause
@@ -91,21 +91,13 @@ class Admission:
         measured = Measured(
             load.number, self._ledger.table, counts.bronze, counts.invalid, dict(by_rule), opened.headers
         )
-        # In `replace` each file is data of its own, whose size says nothing of another's.
-        peers = [
-            each
-            for each in earlier
-            if self._ledger.mode != "replace" or self._ledger.journal.load(each.load).path == load.path
-        ]
         for warning in (*opened.table.set_aside(), *drift.warnings()):
             self._session.warn(warning, load.path)
         fits = list(self._better_fits(load, by_rule))
         if not self._force and (cause := guards.halt(pipeline, measured, peers, rules)):
             self._put_aside(load)
             return Message("guard.with_fit", cause=cause, fit=fits[0]) if fits else cause
-        jumps = list(guards.jumps(measured, peers))
-        self._session.alarms += [Message("located", place=load.path, message=jump) for jump in jumps]
-        for warning in (*fits, *jumps):
+        for warning in fits:
             self._session.warn(warning, load.path)
         self._session.journal.add(measured)
         return None

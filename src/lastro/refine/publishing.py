@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lastro.files.survey import AmbiguousError
 from lastro.lake.journal import Load
 from lastro.messages import Message
-from lastro.refine import guards
+from lastro.refine import guards, jumps
 from lastro.refine.admission import located
 from lastro.refine.building import Build
 from lastro.refine.changes import changes_between
@@ -53,6 +53,8 @@ class Publisher:
             self._conclusion.refusal = attempt
             return self._conclusion.result()
         self._warn(attempt, new)
+        for load in new:
+            self._compare_with_earlier(load, attempt.contest)
         session, current = self._session, self._current
         if current and new and self._pipeline.source.mode == "snapshot":
             self._conclusion.note(
@@ -142,6 +144,21 @@ class Publisher:
             session.warn(
                 Message("run.more_invalid", before=current.rows.invalid, now=invalid, rule=worst.rule, rows=worst.rows)
             )
+
+    def _compare_with_earlier(self, load: Load, contest: Contest) -> None:
+        stage, ledger, numbers = self._build.stage, self._build.ledger, [load.number]
+        measured = ledger.measures()[load.number]
+        if load.number in stage.standings:
+            counts, rules = stage.counts(numbers, contest.is_loser), Counter[str]()
+            for rule in (*stage.rule_counts(numbers, contest.is_loser), *contest.rule_count(numbers)):
+                rules[rule.rule] += rule.rows * (rule.outcome != "warning")
+            if counts.duplicate or counts.dropped:
+                measured = replace(measured, unwanted=counts.duplicate + counts.dropped, rules=dict(+rules))
+                ledger.journal.add(measured)
+        earlier, peers = ledger.measures_before(load)
+        for jump in (*jumps.collapse(measured, peers), *jumps.leap(measured, earlier)):
+            self._session.warn(jump, load.path)
+            self._session.alarms.append(Message("located", place=load.path, message=jump))
 
     def _message(self, rows: Counts, new: Sequence[Load]) -> Message:
         correction = self._build.unsaved

@@ -82,11 +82,17 @@ class Stage:
         self._corrections = corrections
         self._in_place = in_place
         self._exists = False
+        self._last_read: tuple[Load, TextTable] | None = None
 
     def text_of(self, load: Load) -> CorrectedTable:
         journal, recipe = self._session.journal, self.program.recipe
-        path = self._in_place.get(load.number) or raw.stored_file(journal, load)
-        table = raw.open_load(journal, load, path, recipe.pipeline.source.settings, recipe.expected_headers)
+        if self._last_read is None or self._last_read[0] is not load:  # a workbook is parsed whole when it is opened
+            path = self._in_place.get(load.number) or raw.stored_file(journal, load)
+            self._last_read = (
+                load,
+                raw.open_load(journal, load, path, recipe.pipeline.source.settings, recipe.expected_headers),
+            )
+        table = self._last_read[1]
         return CorrectedTable(table, fixes_for(load, self._corrections, journal, recipe.pipeline.source.mode))
 
     def open(self, load: Load) -> OpenLoad:

@@ -76,8 +76,9 @@ WORDING = {
     "guard.with_fit": "{cause} {fit}",
     "guard.value": " has {value:q}",
     "jump.volume": "The volume collapsed: {rows:row|rows}, where earlier loads had {usual:n}.",
-    "jump.invalid": (
-        "Rejects jumped: {now:n} invalid in {rows:row|rows}, where earlier loads had {usual:n} in {usual_rows:n}. The "
+    "jump.rejected": "rejected",
+    "jump.rejects": (
+        "Rejects jumped: {now:n} {kind} in {rows:row|rows}, where earlier loads had {usual:n} in {usual_rows:n}. The "
         "rule that grew most is {rule}, from {rule_usual:n} to {rule_now:n}."
     ),
     "join.repeated_key": "The join {join:q} would multiply rows: {source} has the key {value:q} more than once.",
