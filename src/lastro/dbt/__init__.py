@@ -1,0 +1,1 @@
+"""dbt projects and their artifacts."""
