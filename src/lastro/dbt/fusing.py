@@ -113,11 +113,11 @@ class _Rows:
         return Aggregate(self.count(sql.negated(demand)))
 
     def within(self, value: exp.Expr, low: object, high: object, strictly: bool) -> exp.Expr:
-        shapes = (":value > :end", ":value < :end") if strictly else (":value >= :end", ":value <= :end")
+        shapes = (":value > :bound", ":value < :bound") if strictly else (":value >= :bound", ":value <= :bound")
         ends = [(shape, end) for shape, end in zip(shapes, (low, high), strict=True) if end is not None]
         if not ends:
             raise UnfusableError
-        return sql.all_of(sql.template(shape, value=value, end=self.value(end)) for shape, end in ends)
+        return sql.all_of(sql.template(shape, value=value, bound=self.value(end)) for shape, end in ends)
 
     def values(self, listed: object, quote: object) -> list[exp.Expr]:
         texts = [fragments.written(each) for each in _list(listed)]
@@ -159,7 +159,7 @@ def _unique(rows: _Rows, /, column_name: object) -> Measure:
 
 def _listed(shape: str, rows: _Rows, /, column_name: object, values: object, quote: object = True) -> Measure:
     column = rows.column(column_name)
-    return Aggregate(rows.distinct(column, sql.template(shape, column=column, values=rows.values(values, quote))))
+    return Aggregate(rows.distinct(column, sql.template(shape, column=column, listed=rows.values(values, quote))))
 
 
 def _relationships(rows: _Rows, /, column_name: object, to: object, field: object) -> Measure:
@@ -314,12 +314,12 @@ def _statistic_between(
 _BUILDERS: dict[str, Callable[..., Measure]] = {
     "not_null": _not_null,
     "unique": _unique,
-    "accepted_values": partial(_listed, "NOT :column IN (:values)"),
+    "accepted_values": partial(_listed, "NOT :column IN (:listed)"),
     "relationships": _relationships,
     "dbt_utils.accepted_range": _accepted_range,
     "dbt_utils.at_least_one": _at_least_one,
     "dbt_utils.expression_is_true": _expression_is_true,
-    "dbt_utils.not_accepted_values": partial(_listed, ":column IN (:values)"),
+    "dbt_utils.not_accepted_values": partial(_listed, ":column IN (:listed)"),
     "dbt_utils.not_constant": _not_constant,
     "dbt_utils.not_empty_string": _not_empty_string,
     "dbt_utils.not_null_proportion": _not_null_proportion,

@@ -81,7 +81,8 @@ def failures(engine: Engine, scan: Scan, profile: Profile, deadline: Deadline) -
 
 
 def _totals(table: exp.Table, measures: Sequence[Aggregate | Orphans]) -> exp.Select:
-    scanned, results = [], []
+    scanned: list[exp.Expr] = []
+    results: list[exp.Expr] = []
     for at, measure in enumerate(measures):
         if isinstance(measure, Aggregate):
             scanned.append(sql.named(measure.failures, f"lastro_{at}"))
@@ -119,7 +120,7 @@ def _repeats(table: exp.Table, measures: Sequence[Repeats], dialect: str) -> exp
             sql.template(":apart = :flag", apart=sql.column(f"lastro_apart_{place}"), flag=int(name not in key))
             for place, name in enumerate(columns)
         ]
-        repeats = sql.template(":rows > 1", rows=sql.column(f"lastro_rows_{at}"))
+        repeats = sql.template(":size > 1", size=sql.column(f"lastro_rows_{at}"))
         results.append(sql.named(_count(sql.all_of([*is_its_group, repeats])), f"lastro_{at}"))
     sets = [exp.Tuple(expressions=[columns[name].copy() for name in key]) for key in dict.fromkeys(keys)]
     groups = sql.select(grouped, table)

@@ -97,7 +97,8 @@ def _test(entry: Mapping[str, Any], nodes: Mapping[str, Any], macros: _Macros, s
     tested = _TESTED.fullmatch(str(arguments.pop("model", "")))
     calls = {"model": tested[1] if tested else "", "to": str(arguments.get("to", ""))}
     named = {key: node for key, call in calls.items() if (node := _named_by(call, parents))}
-    subject = named.get("model") or nodes.get(entry.get("attached_node")) or next(iter(parents), {})
+    attached = nodes.get(entry.get("attached_node") or "")
+    subject: Any = named.get("model") or attached or next(iter(parents), {})
     other_kind = "unit" if entry["resource_type"] == "unit_test" else "singular"
     return DbtTest(
         unique_id=entry["unique_id"],

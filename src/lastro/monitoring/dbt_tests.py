@@ -1,0 +1,185 @@
+"""Runs a dbt project's tests for each tenant: those that lastro understands in shared scans, and the rest in dbt."""
+
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from lastro.check.sources.servers import Secrets
+from lastro.contract.model import Server
+from lastro.dbt import scans
+from lastro.dbt.packages import InstallError, Packages, packages_of
+from lastro.dbt.process import Dbt, Deadline, OutOfTimeError
+from lastro.dbt.profile import Profile
+from lastro.dbt.project import Project
+from lastro.dbt.suite import DbtTest
+from lastro.dbt.verdicts import Verdict, judged
+from lastro.dbt.workspace import Workspace
+from lastro.engines.base import EngineError, time_limit
+from lastro.messages import LastroError, Location, Message, os_error
+from lastro.monitoring.dbt_plans import Once, Plan, cached_suite
+from lastro.monitoring.dbt_servers import engine_of, profile_of
+from lastro.results.check import Check
+
+
+@dataclass(frozen=True)
+class DbtOutcome:
+    checks: tuple[Check, ...]
+    queries: int  # lastro's scans, and one for each test that dbt ran
+    saved: int  # how many more it would have taken dbt alone
+    output: str  # all that dbt printed
+    deps: str | None  # the text of deps.txt
+
+
+@dataclass
+class _Progress:
+    """How far one tenant got. A failure keeps what came before it."""
+
+    secrets: Secrets = field(default_factory=Secrets)
+    printed: list[str] = field(default_factory=list)
+    deps: str | None = None
+    tests: tuple[DbtTest, ...] = ()
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    queries: int = 0
+    saved: int = 0
+
+
+class DbtTests:
+    """One for the whole pass, shared by its threads. `cache` is a folder that outlives the pass."""
+
+    def __init__(self, project: Path, *, fuse: bool = True, cache: Path | None = None) -> None:
+        self._folder = project
+        self._fuse = fuse
+        self._cache = cache
+        self._packages: Once[Packages] = Once()
+        self._plans: Once[Plan] = Once()
+
+    def __enter__(self) -> Self:
+        self._scratch = Path(tempfile.mkdtemp(prefix="lastro-dbt-"))
+        self._project: Project | LastroError
+        try:
+            self._project = Project.read(self._folder.absolute())
+        except LastroError as error:
+            self._project = error
+        except OSError as error:
+            self._project = os_error(error)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def run(self, tenant: str, server: Server, *, base: Path, now: datetime, timeout: float | None) -> DbtOutcome:
+        """`base` is where the server's relative paths start. Whatever goes wrong comes back as `error` checks."""
+        progress, failure = _Progress(), None
+        for name, value in os.environ.items():
+            if name.startswith("DBT_ENV_SECRET"):
+                progress.secrets.keep(value)
+        variables = {"LASTRO_TENANT": tenant, "LASTRO_NOW": now.isoformat()}
+        try:
+            with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
+                self._test(server, base, Path(folder), variables, Deadline(timeout), progress)
+        except InstallError as error:
+            failure, progress.deps = error, error.deps
+        except LastroError as error:
+            failure = error
+        except OSError as error:
+            failure = os_error(error)
+        hidden = progress.secrets.hidden
+        checks = (
+            replace(check, wording=progress.secrets.scrubbed(check.wording))
+            for check in self._checks(progress, failure)
+        )
+        deps = progress.deps and hidden(progress.deps)
+        return DbtOutcome(tuple(checks), progress.queries, progress.saved, hidden("".join(progress.printed)), deps)
+
+    def _test(
+        self,
+        server: Server,
+        base: Path,
+        folder: Path,
+        variables: dict[str, str],
+        deadline: Deadline,
+        progress: _Progress,
+    ) -> None:
+        project = self._project
+        if isinstance(project, LastroError):
+            raise LastroError(project.message, project.location)
+        profile = profile_of(server, progress.secrets, base, project.folder)
+        dbt = Dbt(project, deadline)
+        progress.printed = dbt.printed
+        packages = self._packages.get((), dbt, lambda: packages_of(project, dbt, self._usable_cache()))
+        progress.deps = packages.deps
+        workspace = Workspace(folder / "tenant", project, packages, dbt, variables)
+        fuse = self._fuse and not project.steers_dbt
+
+        def plan_for_all() -> Plan:
+            shared, anyone = Workspace(folder / "all", project, packages, dbt, {}), profile.for_any_tenant()
+            suite = cached_suite(self._usable_cache(), project, packages, profile.adapter, lambda: shared.parse(anyone))
+            return Plan.of(suite, profile.adapter, fuse=fuse)
+
+        if any(each.depends_on_tenant for each in (project, *packages.unfamiliar)):
+            plan = Plan.of(workspace.parse(profile), profile.adapter, fuse=fuse)
+        else:
+            plan = self._plans.get(profile.adapter, dbt, plan_for_all)
+        progress.tests = plan.suite.tests
+        if not progress.tests:
+            raise LastroError(Message("dbt_tests.no_tests", path=str(self._folder)))
+        if plan.scans:
+            _scan(plan, profile, deadline, progress)
+        if rest := [test for test in progress.tests if test.unique_id not in progress.verdicts]:
+            verdicts, ran = workspace.test(profile, plan.suite, rest)
+            progress.verdicts |= verdicts
+            progress.queries += ran
+
+    def _usable_cache(self) -> Path:
+        """A container may have nowhere lasting to write."""
+        if self._cache:
+            with suppress(OSError):
+                self._cache.mkdir(parents=True, exist_ok=True)
+                if os.access(self._cache, os.W_OK):
+                    return self._cache.absolute()
+        return self._scratch / "cache"
+
+    def _checks(self, progress: _Progress, failure: LastroError | None) -> list[Check]:
+        """A failure is told once, and each test that it kept from running is listed as skipped."""
+        stopped = Verdict("skipped", Message("dbt_tests.stopped"))
+        checks = [self._check(test, progress.verdicts.get(test.unique_id, stopped)) for test in progress.tests]
+        if failure:
+            place = failure.location or Location(str(self._folder))
+            wording = failure.message
+            checks.insert(
+                0, Check(id="dbt", table="", column=None, kind="dbt", status="error", wording=wording, location=place)
+            )
+        return checks
+
+    def _check(self, test: DbtTest, verdict: Verdict) -> Check:
+        return Check(
+            id=test.name,
+            table=test.table,
+            column=test.column,
+            kind=test.kind,
+            status=verdict.status,
+            wording=verdict.wording,
+            location=Location(str(self._folder / test.file)),
+            failed_rows=verdict.failures,
+            value=verdict.failures,
+        )
+
+
+def _scan(plan: Plan, profile: Profile, deadline: Deadline, progress: _Progress) -> None:
+    tests = {test.unique_id: test for test in plan.suite.tests}
+    with engine_of(profile) as engine:
+        try:
+            with time_limit(engine, deadline.left() or 0):
+                for scan in plan.scans:
+                    for test, count in scans.failures(engine, scan, profile, deadline).items():
+                        progress.verdicts[test] = judged(tests[test], count)
+        except (EngineError, OutOfTimeError):  # `failures` lets no other error out
+            raise deadline.error() from None
+        finally:
+            progress.queries += len(engine.queries)
+            progress.saved = max(0, len(progress.verdicts) - len(engine.queries))
