@@ -7,21 +7,29 @@ from lastro.messages import LastroError
 
 if TYPE_CHECKING:
     from lastro.check.session import test
+    from lastro.evolution import diff
     from lastro.linting import lint
+    from lastro.monitoring import monitor
     from lastro.refine import run
     from lastro.results.check import TestResult
+    from lastro.results.diff import DiffResult
     from lastro.results.lint import LintResult
+    from lastro.results.monitor import MonitorResult
     from lastro.results.run import RunResult
 
-__all__ = ["LastroError", "LintResult", "RunResult", "TestResult", "lint", "run", "test"]
+__all__ = ["DiffResult", "LastroError", "LintResult", "MonitorResult", "RunResult", "TestResult", "diff", "lint", "monitor", "run", "test"]
 
 # Imported on first use, so that a command loads no engine that it does not need.
 _HOMES = {
+    "diff": "lastro.evolution",
+    "DiffResult": "lastro.results.diff",
     "lint": "lastro.linting",
+    "monitor": "lastro.monitoring",
     "run": "lastro.refine",
     "test": "lastro.check.session",
     "TestResult": "lastro.results.check",
     "LintResult": "lastro.results.lint",
+    "MonitorResult": "lastro.results.monitor",
     "RunResult": "lastro.results.run",
 }
 
