@@ -79,6 +79,7 @@ def test_a_table_that_no_migration_names_is_left_out():
 @pytest.mark.parametrize("promised", ["valor", "valor_total"])
 def test_a_table_older_than_the_migrations_starts_as_its_contract_says(promised):
     assert names(replayed([RENAME], columns=("id", promised))) == "id valor_total"
+    assert names(replayed([RENAME.replace("TABLE", "TABLE IF EXISTS")], columns=("id", promised))) == "id valor_total"
 
 
 LAYOUTS = {
@@ -94,7 +95,11 @@ LAYOUTS = {
     "flyway baseline": {"V1__a.sql": CREATE, "B1__all.sql": CREATE, "V2__b.sql": RENAME},
     "golang-migrate": {"1_a.up.sql": CREATE, "2_b.up.sql": RENAME, "2_b.down.sql": BACK, "1_a.down.sql": "DROP"},
     "twins": {"1_a.sql": CREATE, "1_a_rollback.sql": "DROP TABLE vendas", "2_scale_down.sql": RENAME},
-    "diesel": {"2024-01-02_a/up.sql": CREATE, "2024-02-01_b/up.sql": RENAME, "2024-02-01_b/down.sql": BACK},
+    "diesel": {
+        "20240102090000_a/up.sql": CREATE,
+        "2024-02-01-0900_b/up.sql": RENAME,
+        "2024-02-01-0900_b/down.sql": BACK,
+    },
     "prisma": {"20240101_z/migration.sql": CREATE, "20240201_a/migration.sql": RENAME},
     "dbmate": {
         "migrations/1_a.sql": f"-- migrate:up\n{CREATE}\n-- migrate:down\nDROP TABLE vendas;",
@@ -281,6 +286,7 @@ def test_domains_and_enums_have_the_type_of_their_values():
         "ALTER TABLE vendas RENAME CONSTRAINT a TO b; ALTER TABLE vendas DROP COLUMN IF EXISTS never",
         "CREATE TRIGGER t BEFORE UPDATE ON vendas FOR EACH ROW EXECUTE FUNCTION touch()",
         "DO $$ BEGIN ALTER TABLE vendas_antigas DROP valor; END $$",
+        "ALTER TABLE IF EXISTS never RENAME TO vendas",
         "CREATE TABLE IF NOT EXISTS vendas (other int); FROBNICATE clientes",
         "CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT CASE WHEN true THEN 1 END; END",
     ],

@@ -9,7 +9,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 from sqlglot.lineage import Node, lineage, to_node
 from sqlglot.optimizer.qualify import qualify
-from sqlglot.optimizer.scope import Scope, build_scope
+from sqlglot.optimizer.scope import Scope, build_scope, traverse_scope
 from sqlglot.schema import ensure_schema
 
 from lastro.contract.model import Table
@@ -106,6 +106,7 @@ def _traced(query: exp.Expr, is_parent: Callable[[exp.Table], bool], column: str
     query = qualify(
         query, dialect=_AS_WRITTEN, schema=schema, validate_qualify_columns=False, allow_partial_qualification=True
     )
+    _blank_others(query)
     root = build_scope(query)
     unions = query.find_all(exp.SetOperation)
     if root is None or query.find(exp.Columns) or any(len(u.left.selects) != len(u.right.selects) for u in unions):
@@ -130,6 +131,17 @@ def _traced(query: exp.Expr, is_parent: Callable[[exp.Table], bool], column: str
     uses += [use for scope in root.traverse() for use in _join_keys(scope) if is_fed(use, scope)]
     picks_rows = any(isinstance(use.find_ancestor(exp.Select, *_ROW_CLAUSES), _ROW_CLAUSES) for use in uses)
     return [*outputs, None] if picks_rows or (uses and not outputs) else outputs
+
+
+def _blank_others(query: exp.Expr) -> None:
+    """The stand-ins lack most columns, and lineage would take one that it cannot find to come from all the rest."""
+    for scope in traverse_scope(query):
+        for use in scope.columns:
+            sources = [source for name, (_, source) in scope.selected_sources.items() if use.table in ("", name)]
+            queries = [each.expression for each in sources if isinstance(each, Scope)]
+            offered = {name for each in queries if isinstance(each, exp.Query) for name in each.named_selects}
+            if offered and offered.isdisjoint((use.name, "*")):
+                use.replace(exp.null())
 
 
 def _join_keys(scope: Scope) -> Iterator[exp.Column]:

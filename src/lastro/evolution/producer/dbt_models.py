@@ -142,7 +142,7 @@ class _Project:
     def _check_fresh(self, resource: Resource) -> None:
         """An older manifest would pass the very change that is being reviewed."""
         is_at_hand = self._manifest.root and resource.kind == "model" and resource.package == self._manifest.project
-        if is_at_hand and (self._file_text(resource) or "").split() != resource.written.split():
+        if is_at_hand and resource.written and (self._file_text(resource) or "").split() != resource.written.split():
             raise LastroError(Message("dbt.stale", model=resource.name), self._place(resource))
 
     def _file_text(self, resource: Resource) -> str | None:

@@ -170,6 +170,9 @@ class Projector:
         if shared is None:
             shared = [column.name for column in left.columns if right.column(column.name)]
         keys = {name.lower() for name in shared}
+        if self.dialect in ("duckdb", "sqlite"):  # where a key keeps its place; the standard puts it first
+            added = (column for column in right.columns if column.name.lower() not in keys)
+            return Shape((*left.columns, *added), left.gap or right.gap)
         rest = [column for column in (*left.columns, *right.columns) if column.name.lower() not in keys]
         return Shape((*filter(None, map(left.column, shared)), *rest), left.gap or right.gap)
 

@@ -20,6 +20,7 @@ _KEEP_COLUMNS = (
     "ENGINE", "AUTO_INCREMENT", "COMMENT", "CONVERT TO", "DEFAULT", "CHARACTER SET", "CHARSET", "COLLATE", "ALGORITHM",
     "LOCK", "ROW_FORMAT", "KEY_BLOCK_SIZE", "CHECK", "NOCHECK", "REBUILD", "ORDER BY", "PARTITION BY", "REORGANIZE",
     "REMOVE PARTITIONING", "TRUNCATE PARTITION", "EXCHANGE PARTITION", "SWITCH", "TABLESPACE",
+    "MATERIALIZE", "UPDATE", "DELETE",
 )  # fmt: skip
 _NOT_COLUMNS = ("CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY", "CHECK", "UNIQUE", "PERIOD FOR", "ROW ACCESS POLICY")
 _KEEP_TYPE = ("SET", "DROP", "RESET", "RESTART", "ADD", "OPTIONS", "COMMENT", "UNSET", "FIRST", "AFTER")
@@ -140,8 +141,10 @@ class Alteration:
                         self._catalog.drop(view, self._location, cascade=True)
 
     def _alter(self, cursor: Cursor, *, redefines: bool) -> None:
-        if not cursor.take("COLUMN") and cursor.sees("CONSTRAINT", "CHECK", "INDEX", "DISTKEY", "SORTKEY", "DISTSTYLE"):
+        is_index = cursor.sees("INDEX") and self._catalog.dialect == "mysql"
+        if is_index or cursor.sees("CONSTRAINT", "CHECK", "DISTKEY", "SORTKEY", "DISTSTYLE"):
             return
+        cursor.take("COLUMN")
         self._note_optional(cursor, "IF EXISTS")
         name = self._column_name(cursor)
         for relation in self._family(inherited=not self._only):

@@ -93,6 +93,9 @@ class Catalog:
         others = [each for (home, its), each in self.relations.items() if its == key and home not in self.schemas]
         return others[0] if len(others) == 1 else None
 
+    def is_contracted(self, name: Name) -> bool:
+        return name.name.lower() in self._targets
+
     def existing(self, name: Name, location: Location) -> Relation | None:
         """A table that no migration made is older than them all, and is taken to be as its contract says."""
         if (found := self.find(name)) or self.home(name) in self.departed:

@@ -139,7 +139,7 @@ class Creation:
             relation.is_assumed = relation.is_assumed or model.is_assumed
             relation.parents += [model] if is_child else []
             for column in model.columns:
-                _merge(relation, replace(column, location=self._location))
+                _merge(relation, replace(column, location=self._location, nullable=model.is_view or column.nullable))
 
     def _query_text(self, cursor: Cursor) -> str:
         text = self._statement.text_of(cursor.until(*_AFTER_QUERY).rest)

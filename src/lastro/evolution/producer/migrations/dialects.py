@@ -20,11 +20,13 @@ _SIGNS = {
 
 
 def guessed_dialect(folder: Path, scripts: Iterable[str], contracts: Sequence[Contract]) -> str:
-    """By the tool's settings, then the SQL itself, and last the contracts' servers, which may hold only a copy."""
+    """By the tool's settings, the folder's name, the SQL itself, and last the servers, which may hold only a copy."""
     for name, pattern in _SETTINGS.items():
         found = re.search(pattern, read_text(folder / name)) if (folder / name).is_file() else None
         if found and (dialect := known_dialect(found[1])):
             return dialect
+    if dialect := known_dialect(folder.name):  # as in migrations/sqlite
+        return dialect
     code = "\n".join(_COMMENT_OR_STRING.sub(" ", script) for script in scripts)
     for dialect, sign in _SIGNS.items():
         if re.search(sign, code, re.IGNORECASE | re.MULTILINE):

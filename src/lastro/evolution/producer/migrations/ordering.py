@@ -6,6 +6,7 @@ from pathlib import Path
 
 _FLYWAY = re.compile(r"([VBU])(\d+(?:[._]\d+)*)(?:__|\.\w+$)")
 _NUMBERED = re.compile(r"[vV]?(\d+(?:\.\d+)*)")
+_DATED = re.compile(r"\d{4}[-_]\d\d[-_]\d\d(?:[-_T]\d\d[-_]?\d\d(?:[-_]?\d\d)?)?(?!\d)|(?:19|20)\d{6}(?:\d{4})?(?!\d)")
 _BACKWARD_FOLDERS = {"down", "downs", "revert", "verify", "rollback", "rollbacks", "undo"}
 _BACKWARD_FILE = re.compile(r"(?:^|\.)(?:down|undo|rollback|revert)\.", re.IGNORECASE)
 _BACKWARD_TWIN = re.compile(r"(.+)[-_](?:down|undo|rollback|revert)", re.IGNORECASE)
@@ -69,13 +70,17 @@ def _rank(path: Path) -> tuple[int, list[_Key]]:
         return 1, [(_numbers(flyway[2]), _natural(path.name))]
     if path.name.startswith("R__"):
         return 3, [((), [path.name])]
-    keys = [
-        (_numbers(number[1]) if (number := _NUMBERED.match(part)) else (), _natural(part))
-        for part in (*path.parts[:-1], path.stem)
-    ]
+    keys = [(_version(part), _natural(part)) for part in (*path.parts[:-1], path.stem)]
     if any(version for version, _ in keys):
         return 1, keys
     return (0 if _FIRST.match(path.name) else 4 if re.match("after[A-Z]", path.name) else 2), keys
+
+
+def _version(name: str) -> tuple[int, ...]:
+    """One folder may have both `20170831230457` and `2017-08-31-230457`."""
+    if date := _DATED.match(name):
+        return (int(re.sub(r"\D", "", date[0]).ljust(14, "0")),)
+    return _numbers(number[1]) if (number := _NUMBERED.match(name)) else ()
 
 
 def _numbers(version: str) -> tuple[int, ...]:

@@ -116,6 +116,8 @@ class Replay:
         cursor.take("*")
         if cursor.take("ON CLUSTER"):
             cursor.name()
+        if if_present and not self._catalog.find(name) and not self._catalog.is_contracted(name):
+            return
         if relation := self._catalog.existing(name, statement.location):
             Alteration(self._catalog, statement, relation, only=only).apply(cursor)
         elif not if_present:
