@@ -13,9 +13,10 @@ from lastro.check.prospect import Prospect
 from lastro.check.request import Request
 from lastro.check.sources.opener import Opener
 from lastro.contract.model import Contract, Server
+from lastro.engines.base import Engine
 from lastro.messages import LastroError, Message, Notice
 from lastro.results.check import Check, TableSummary, TestResult
-from lastro.rules.model import KeyRule, RowRule
+from lastro.rules.model import AgeRule, KeyRule, RowRule
 
 # These say how a contract was read. Its other notices tell of a promise that has no effect.
 _HARMLESS_NOTICES = ("contract.flat", "contract.read_as_list", "contract.read_as_entry")
@@ -32,6 +33,13 @@ class Examination:
     statements: list[str] = field(default_factory=list)
     queries: int = 0
     left_out: int = 0
+    extremes: dict[str, object] = field(default_factory=dict)  # by an age rule's id: the value that it found
+    _engines: Sequence[Engine] = ()
+
+    def cancel(self) -> None:
+        """From another thread: stop the statement that is running."""
+        for engine in list(self._engines):
+            engine.cancel()
 
     def result(self) -> TestResult:
         return TestResult(
@@ -49,6 +57,7 @@ class Examination:
         width = max(len(table.columns) for table in contract.tables)
         is_personal = any(failures.is_sensitive(column) for table in contract.tables for column in table.columns)
         with Opener(request, columns=width) as opener:
+            self._engines = opener.engines
             for plan in Planner(prospect, request, server, opener).plans():
                 self.left_out += plan.left_out
                 if plan.rules:
@@ -79,7 +88,10 @@ class Examination:
 
     def _test_table(self, contract: Contract, plan: Plan) -> list[Check]:
         request, dataset, source = self.request, plan.dataset, plan.source
-        measured = measure(dataset, plan.rules, request.sql_timeout) if dataset else Measurements()
+        measured = Measurements()
+        if dataset:
+            measured = measure(dataset, plan.rules, request.sql_timeout, always_count=request.count_rows)
+        self.extremes |= {rule.id: measured.figures[rule.id] for rule in plan.rules if isinstance(rule, AgeRule)}
         checks = [judge(rule, measured, now=request.now, strict=request.strict) for rule in plan.rules]
         self.tables.append(
             TableSummary(plan.table.name, contract.location.path, source.label if source else None, measured.rows)

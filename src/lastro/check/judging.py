@@ -113,10 +113,15 @@ def _judge_age(rule: AgeRule, extreme: str | None, now: datetime) -> Check:
         return could_not_run(rule, Message("check.no_moment", column=rule.column, value=extreme))
     which = Message("check.newest") if rule.of == "newest" else Message("check.oldest")
     if age < timedelta(0):
-        wording = Message("check.age_ahead", which=which, column=rule.column, age=_span(-age))
+        wording = Message("check.age_ahead", which=which, column=rule.column, age=span_in_words(-age))
     else:
         wording = Message(
-            "check.age", which=which, column=rule.column, age=_span(age), property=rule.kind, limit=_span(rule.limit)
+            "check.age",
+            which=which,
+            column=rule.column,
+            age=span_in_words(age),
+            property=rule.kind,
+            limit=span_in_words(rule.limit),
         )
     return verdict(rule, "passed" if age <= rule.limit else _broken(rule), wording, value=int(age.total_seconds()))
 
@@ -130,7 +135,7 @@ def _age(text: str, zone_name: str | None, now: datetime) -> timedelta:
     return now.astimezone(UTC) - (moment if moment.tzinfo else moment.replace(tzinfo=zone))
 
 
-def _span(length: timedelta) -> list[Message]:
+def span_in_words(length: timedelta) -> list[Message]:
     """Its two largest units."""
     hours, minutes, seconds = length.seconds // 3600, length.seconds // 60 % 60, length.seconds % 60
     parts = [

@@ -28,7 +28,9 @@ def violation(dataset: Dataset, rule: RowRule) -> exp.Expr:
     return rule.violation if isinstance(rule, ReadingRule) else dataset.blamed(rule.violation, rule.needs)
 
 
-def measure(dataset: Dataset, rules: Sequence[Rule], sql_timeout: float | None = None) -> Measurements:
+def measure(
+    dataset: Dataset, rules: Sequence[Rule], sql_timeout: float | None = None, *, always_count: bool = False
+) -> Measurements:
     """A rule whose SQL fails gets the error as its figure, and the others are still measured."""
     found = Measurements()
     aggregates: dict[str, exp.Expr] = {}
@@ -41,7 +43,7 @@ def measure(dataset: Dataset, rules: Sequence[Rule], sql_timeout: float | None =
         except LastroError as error:
             taken = error
         (aggregates if isinstance(taken, exp.Expr) else found.figures)[rule.id] = taken
-    if any(isinstance(rule, RowRule | KeyRule | RowCountRule | AgeRule) for rule in rules):
+    if always_count or any(isinstance(rule, RowRule | KeyRule | RowCountRule | AgeRule) for rule in rules):
         found.figures |= _scan(dataset, {_ROWS: count_rows()} | aggregates)
         rows = found.figures.pop(_ROWS)
         if isinstance(rows, LastroError):

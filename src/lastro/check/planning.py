@@ -92,7 +92,8 @@ class Planner:
     def _open(self, contract: Contract, table: Table) -> Source | None:
         if given := self._request.data_for(contract, table):
             return self._opener.given(given, table)
-        server = self._server if contract is self._contract else self._server_of_another(contract)
+        is_ours = contract is self._contract or self._request.one_server
+        server = self._server if is_ours else self._server_of_another(contract)
         return self._opener.on_server(server, table) if server else None
 
     def _server_of_another(self, contract: Contract) -> Server | None:

@@ -32,6 +32,8 @@ class Request:
     memory_limit: int | None
     sql_timeout: float  # in seconds, for each `sql` rule
     output: Path | None  # for the failing rows
+    one_server: bool = False  # the tables of other contracts are on the same server, whatever those contracts say
+    count_rows: bool = False  # even of a table whose rules read none
 
     def data_for(self, contract: Contract, table: Table) -> list[Any]:
         return [each for name, given in self.data.items() if contract.table(name) is table for each in given]

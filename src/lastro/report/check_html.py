@@ -27,8 +27,8 @@ code, pre { font: .88em ui-monospace, monospace; background: var(--soft); paddin
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def render(result: TestResult) -> str:
-    title = _text(str(Message("test_report.title", status=parts.word(result.status))))
+def render(result: TestResult, *, title: str | None = None) -> str:
+    title = _text(title or str(Message("test_report.title", status=parts.word(result.status))))
     body = [
         f'<h1 class="{result.status}">{title}</h1>',
         f"<p>{_sentence(parts.totals(result))}</p>",

@@ -30,7 +30,7 @@ def is_s3(location: str) -> bool:
 def download(location: str, endpoint: str | None, folder: Path, secrets: Secrets) -> dict[Path, str]:
     """Each local copy with its address. A Delta table comes as one folder, with only its current files."""
     bucket, _, pattern = location.partition("://")[2].partition("/")
-    with _client(location, endpoint, secrets) as client:
+    with connected(location, endpoint, secrets) as client:
         prefix = re.split(r"[*?]", pattern)[0]
         pages = client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix)
         keys = [entry["Key"] for page in pages for entry in page.get("Contents", ()) if not entry["Key"].endswith("/")]
@@ -81,7 +81,7 @@ def _copy_delta(keys: list[str], root: str, folder: Path, label: str, fetch: Cal
 
 
 @contextmanager
-def _client(location: str, endpoint: str | None, secrets: Secrets) -> Iterator[Any]:
+def connected(location: str, endpoint: str | None, secrets: Secrets) -> Iterator[Any]:
     with needing_extra("s3"):
         import boto3
         from botocore.config import Config
@@ -94,5 +94,10 @@ def _client(location: str, endpoint: str | None, secrets: Secrets) -> Iterator[A
         config = Config(connect_timeout=10, retries={"mode": "standard"})
         yield boto3.Session(**given).client("s3", endpoint_url=endpoint, config=config)
     except (BotoCoreError, ClientError, boto3.exceptions.Boto3Error, ValueError) as error:
-        cause = re.sub(r"(?<=://)[^/@\s]*@", "", " ".join(str(error).split())).rstrip(".")
+        cause = without_login(" ".join(str(error).split())).rstrip(".")
         raise LastroError(Message("source.s3_failed", path=location, cause=cause)) from None
+
+
+def without_login(text: str) -> str:
+    """An endpoint's address may hold a user and a password."""
+    return re.sub(r"(?<=://)[^/@\s]*@", "", text)

@@ -1,0 +1,61 @@
+"""`lastro monitor`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lastro.cli.commands.test import _moment
+from lastro.cli.options import PATH, format_option, lake_option
+from lastro.cli.output import ERROR_KEYS, print_json
+from lastro.messages import Message
+from lastro.report.terminal import visible
+
+if TYPE_CHECKING:
+    from lastro.results.monitor import TenantResult
+
+
+@click.command("monitor")
+@click.option(
+    "--config", type=PATH, envvar="LASTRO_CONFIG", default="lastro.yaml", show_default=True, show_envvar=True,
+    metavar="PATH", help="The settings file, or a project's folder, which the environment then configures.",
+)  # fmt: skip
+@click.option("--tenant", "tenants", multiple=True, metavar="NAME", help="Check only this tenant. Repeat it for more.")
+@click.option(
+    "--task-id", envvar="LASTRO_TASK_ID", show_envvar=True, metavar="ID", help="Goes in each report's name."
+)  # fmt: skip
+@click.option("--now", callback=_moment, metavar="ISO_TIME", help="The time of the pass, for ages and retention.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Tenants to check at once.  [default: 4]")
+@click.option(
+    "--timeout", type=click.FloatRange(0), metavar="SECONDS",
+    help="Each tenant's time limit; 0 is none.  [default: 3600]",
+)  # fmt: skip
+@lake_option
+@format_option()
+@click.pass_context
+def command(ctx: click.Context, /, config: Path, output_format: str, **options: Any) -> None:
+    """Check every tenant once, keep the reports, and tell the chat."""
+    from lastro.monitoring import monitor
+    from lastro.report import monitor_text
+
+    def log(tenant: "TenantResult") -> None:
+        for line in monitor_text.log_lines(tenant):
+            click.echo(line, err=output_format == "json")
+        for name in tenant.deleted:
+            click.echo(visible(str(Message("monitor.deleted", name=name))), err=True)
+        for warning in tenant.warnings:
+            _warn(Message("monitor.about_tenant", tenant=tenant.name, warning=warning))
+
+    ctx.meta[ERROR_KEYS] = {"tenants": []}
+    result = monitor(config, on_tenant=log, **options)
+    for warning in result.warnings:
+        _warn(warning)
+    if output_format == "json":
+        print_json(result.to_dict())
+    elif len(result.tenants) > 1:
+        click.echo(str(monitor_text.overall(result)))
+    ctx.exit(result.exit_code)
+
+
+def _warn(message: Message) -> None:
+    click.echo(click.style("warning: ", fg="yellow", bold=True) + visible(str(message)), err=True)

@@ -1,0 +1,110 @@
+"""`lastro.monitor`."""
+
+import os
+import secrets
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lastro.messages import LastroError, Location, Message, did_you_mean
+from lastro.monitoring.announcing import Announcer
+from lastro.monitoring.contracts import Watched
+from lastro.monitoring.discovery import with_discovered
+from lastro.monitoring.reports import safe_task_id
+from lastro.monitoring.settings import Settings, load_settings
+from lastro.monitoring.stores import open_store
+from lastro.monitoring.tenants import Tenant
+from lastro.monitoring.visit import OWN_SUITE, Visitor, errors
+from lastro.results.monitor import MonitorResult, Suite, TenantResult
+
+if TYPE_CHECKING:
+    from lastro.monitoring.dbt_tests import DbtTests
+
+_DISCOVERY = "(discovery)"  # no tenant can have this name
+
+
+def monitor(
+    config: str | os.PathLike[str] = "lastro.yaml",
+    *,
+    tenants: str | Iterable[str] = (),
+    task_id: str | None = None,
+    now: datetime | None = None,
+    lake: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    timeout: float | None = None,
+    on_tenant: Callable[[TenantResult], None] = lambda _: None,
+) -> MonitorResult:
+    """Check each tenant once, keep its report and history, and send the chat messages.
+
+    `config` is a lastro.yaml or a project's folder. `on_tenant` is called as each tenant finishes. What goes wrong for
+    a tenant shows in the result, and settings that make no sense raise `LastroError`.
+    """
+    settings = load_settings(Path(config))
+    settings = replace(settings, jobs=jobs or settings.jobs, timeout=settings.timeout if timeout is None else timeout)
+    now = now or datetime.now(UTC)
+    now = now.astimezone(UTC) if now.tzinfo else now.replace(tzinfo=UTC)
+    task_id = safe_task_id(task_id or secrets.token_hex(4))
+    chosen, faults = _chosen(settings, [tenants] if isinstance(tenants, str) else list(tenants))
+    with ExitStack() as stack:
+        lake = Path(lake or os.environ.get("LASTRO_LAKE") or "lake")
+        visitor = Visitor(
+            settings=settings,
+            contracts=[Watched(name, contract) for name, contract in settings.contracts.items()],
+            store=open_store(settings.reports, settings.folder, lake, stack),
+            dbt=_dbt(settings, stack),
+            task_id=task_id,
+            now=now,
+            stopping=threading.Event(),
+        )
+        results = _visit_all(visitor, chosen, on_tenant)
+        announcer = Announcer(visitor.store, settings.owners)
+        for tenant, result in zip(chosen, results, strict=True):
+            announcer.add(result, tenant.channel)
+        if faults:
+            wordings = [Message("monitor.discover_failed", cause=fault) for fault in faults]
+            suite = Suite(OWN_SUITE, errors("discover", wordings, Location(str(config))))
+            results.append(TenantResult(name=_DISCOVERY, suites=(suite,)))
+            on_tenant(results[-1])
+            announcer.add(results[-1], replace(settings.channel, notify="failure"))  # it has no history
+        warnings = announcer.announce(task_id)
+    return MonitorResult(task_id=task_id, at=now, tenants=tuple(results), warnings=tuple(warnings))
+
+
+def _chosen(settings: Settings, names: Sequence[str]) -> tuple[Sequence[Tenant], list[Message]]:
+    tenants, faults = with_discovered(settings)
+    if not names:
+        return tenants, faults
+    known = {tenant.name: tenant for tenant in tenants}
+    for name in names:
+        if name not in known and faults:
+            raise LastroError(Message("monitor.discover_failed", cause=faults[0]))
+        if name not in known:
+            raise LastroError(Message("monitor.unknown_tenant", name=name, hint=did_you_mean(name, known)))
+    return [known[name] for name in dict.fromkeys(names)], faults
+
+
+def _dbt(settings: Settings, stack: ExitStack) -> "DbtTests | None":
+    if settings.dbt_project is None:
+        return None
+    from lastro.monitoring.dbt_tests import DbtTests
+
+    return stack.enter_context(DbtTests(settings.dbt_project, fuse=settings.fuse, cache=settings.dbt_cache))
+
+
+def _visit_all(
+    visitor: Visitor, tenants: Sequence[Tenant], on_tenant: Callable[[TenantResult], None]
+) -> list[TenantResult]:
+    pool = ThreadPoolExecutor(max(visitor.settings.jobs, 1), thread_name_prefix="lastro-tenant")
+    try:
+        futures = [pool.submit(visitor.visit, tenant) for tenant in tenants]
+        for future in as_completed(futures):
+            on_tenant(future.result())
+        return [future.result() for future in futures]
+    finally:
+        visitor.stopping.set()
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,174 @@
+"""Reads lastro.yaml. An unknown key is an error, with its line and the nearest known one."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from pathlib import Path
+
+from lastro.check.request import contracts_at
+from lastro.check.sources.servers import Secrets
+from lastro.contract.document import Node
+from lastro.contract.model import Contract, Server, ServiceLevel
+from lastro.contract.yaml_loader import load_document
+from lastro.messages import LastroError, Message
+from lastro.monitoring.environment import document_for
+from lastro.monitoring.tenants import Channel, Tenant, name_fault, server_of
+from lastro.notify import read_webhook
+from lastro.rules.service_levels import duration
+
+_WEBHOOK_KEYS = ("webhook", "data_validation_webhook")
+_CHANNEL_KEYS = (*_WEBHOOK_KEYS, "notify")
+_KEYS = ("contracts", "dbt", "reports", "server", "tenants", "discover", "owners", "jobs", "timeout", "samples")
+_NOTIFY = ("always", "failure", "change")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    folder: Path
+    contracts: Mapping[str, Contract]  # by a name that stays the same from pass to pass
+    dbt_project: Path | None
+    fuse: bool
+    dbt_cache: Path | None
+    reports: str | None
+    retention: timedelta
+    server: Node | None  # of a tenant with none of its own
+    channel: Channel  # likewise
+    tenants: Sequence[Tenant]
+    discover: Node | None
+    owners: Mapping[str, Channel]
+    jobs: int
+    timeout: float  # seconds for each tenant; zero is no limit
+    samples: int
+
+
+def load_settings(path: Path) -> Settings:
+    folder, root = (path, document_for(path)) if path.is_dir() else (path.parent, load_document(path))
+    root.allow_only(*_KEYS, *_CHANNEL_KEYS)
+    if not (root.get("contracts") or root.get("dbt")):
+        raise LastroError(Message("monitor.nothing_to_check"), root.location)
+    dbt = _section(root, "dbt", "project").allow_only("project", "fuse", "cache")
+    reports = _section(root, "reports", "path").allow_only("path", "retention")
+    contracts = _contracts(root.get("contracts"), folder)
+    channel = _channel(root, Channel())
+    fuse, cache, retention = dbt.get("fuse"), _expanded(dbt, "cache"), reports.get("retention")
+    jobs, timeout, samples = root.get("jobs"), root.get("timeout"), root.get("samples")
+    return Settings(
+        folder=folder,
+        contracts=contracts,
+        dbt_project=_project(dbt, folder) if root.get("dbt") else None,
+        fuse=fuse.flag() if fuse else True,
+        dbt_cache=folder / cache if cache else None,
+        reports=_expanded(reports, "path"),
+        retention=_span(retention, "d") if retention else timedelta(days=7),
+        server=root.get("server"),
+        channel=channel,
+        tenants=_tenants(root, channel),
+        discover=_discovery(root),
+        owners=_owners(root, contracts, channel),
+        jobs=jobs.whole_number(1) if jobs else 4,
+        timeout=_span(timeout, "s").total_seconds() if timeout else 3600,
+        samples=samples.whole_number() if samples else 5,
+    )
+
+
+def _section(root: Node, key: str, main_key: str) -> Node:
+    """`dbt: x` is short for `dbt: {project: x}`."""
+    node = root.get(key) or Node({}, root.location, key)
+    return node if isinstance(node.value, dict) else replace(node, value={main_key: node})
+
+
+def _expanded(section: Node, key: str) -> str | None:
+    return Secrets().setting(Server(section.key, "", section.entries(), section.location), [key])
+
+
+def _span(node: Node, bare_unit: str) -> timedelta:
+    node.text()
+    return duration(ServiceLevel(node.key, node, node.location, bare_unit if node.written[-1:].isdigit() else None))
+
+
+def _project(dbt: Node, folder: Path) -> Path:
+    project = folder / dbt.need("project").text()
+    if not project.is_dir():
+        raise LastroError(Message("monitor.no_project", path=str(project)), dbt.need("project").location)
+    return project
+
+
+def _contracts(node: Node | None, folder: Path) -> dict[str, Contract]:
+    if node is None:
+        return {}
+    try:
+        contracts = contracts_at(folder / each.text() for each in node.one_or_many())
+    except LastroError as error:
+        raise error.at(node.location) from None
+    uses = Counter(contract.id for contract in contracts)
+    uses.update(["dbt", "monitor"])  # the other suites
+
+    def name(contract: Contract) -> str:
+        path = Path(contract.location.path)
+        file = path.relative_to(folder) if path.is_relative_to(folder) else path
+        return contract.id if uses[contract.id] == 1 else f"{contract.id} ({file.as_posix()})"
+
+    return {name(contract): contract for contract in contracts}
+
+
+def _channel(node: Node, inherited: Channel) -> Channel:
+    given = [each for key in _WEBHOOK_KEYS if (each := node.get(key))]
+    if given[1:]:
+        raise LastroError(Message("monitor.two_webhooks"), given[1].location)
+    notify = mode.choice(_NOTIFY) if (mode := node.get("notify")) else inherited.notify
+    if not given:
+        return replace(inherited, notify=notify)
+    try:
+        return Channel(read_webhook(given[0]), notify)
+    except LastroError as error:
+        if "variable" not in error.message.params:
+            raise
+        # One missing secret must not stop the checks, nor send this tenant's results to the shared chat.
+        return Channel(None, notify, Message("monitor.no_webhook", cause=str(error)))
+
+
+def _tenants(root: Node, channel: Channel) -> list[Tenant]:
+    listed, shared = root.get("tenants"), root.get("server")
+    if listed is None or not listed.entries():
+        if root.get("discover"):
+            return []
+        if "tenants" in root.entries():
+            raise LastroError(Message("monitor.no_tenants"), root.entries()["tenants"].location)
+        return [Tenant("default", server_of("default", shared), channel)]
+    tenants: dict[str, Tenant] = {}
+    for name, node in listed.entries().items():
+        if fault := name_fault(name, tenants):
+            raise LastroError(fault, node.location)
+        server = node.allow_only("server", *_CHANNEL_KEYS).get("server") or shared
+        if server is None and len(listed.entries()) > 1:  # or two tenants would be given the same data
+            node.need("server")
+        tenants[name.casefold()] = Tenant(name, server_of(name, server), _channel(node, channel))
+    return list(tenants.values())
+
+
+def _discovery(root: Node) -> Node | None:
+    node = root.get("discover")
+    if node is None:
+        return None
+    node.allow_only("query", "schemas", "server")
+    if (node.text_of("query") is None) == (node.text_of("schemas") is None):
+        raise LastroError(Message("monitor.discover_how"), node.location)
+    server = root.need("server")
+    if node.get("query") and not any("{tenant}" in each.written for each in server.entries().values()):
+        raise LastroError(Message("monitor.discover_same_server"), server.location)
+    for each in (server, node.get("server") or server):
+        each.need("type")
+    return node
+
+
+def _owners(root: Node, contracts: Mapping[str, Contract], channel: Channel) -> dict[str, Channel]:
+    listed = root.get("owners") or Node({}, root.location)
+    listed.allow_only(*(contract.owner for contract in contracts.values() if contract.owner))
+    owners = {}
+    for name in listed.entries():
+        node = _section(listed, name, "webhook").allow_only(*_CHANNEL_KEYS)
+        if not any(map(node.get, _WEBHOOK_KEYS)):
+            node.need("webhook")
+        owners[name] = _channel(node, channel)
+    return owners

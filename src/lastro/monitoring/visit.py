@@ -1,0 +1,136 @@
+"""One tenant's part of a pass: check, judge against its history, and keep the report."""
+
+import math
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lastro.contract.model import Server
+from lastro.messages import LastroError, Location, Message
+from lastro.monitoring import reports, service_levels
+from lastro.monitoring.anomalies import anomalies
+from lastro.monitoring.contracts import Examined, Watched
+from lastro.monitoring.deadline import Deadline
+from lastro.monitoring.history import History, Pass, TableState, key_of
+from lastro.monitoring.settings import Settings
+from lastro.monitoring.stores import Store
+from lastro.monitoring.tenants import Tenant
+from lastro.results.check import Check, TestResult
+from lastro.results.monitor import Suite, TenantResult
+
+if TYPE_CHECKING:
+    from lastro.monitoring.dbt_tests import DbtOutcome, DbtTests
+
+OWN_SUITE = "monitor"
+
+
+def errors(name: str, wordings: Sequence[Message], location: Location) -> TestResult:
+    """For work that could not be done."""
+    checks = (
+        Check(id=name, table="", column=None, kind="monitor", status="error", wording=wording, location=location)
+        for wording in wordings
+    )
+    return TestResult(checks=tuple(checks))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Visitor:
+    """What all tenants share. None of it changes during a pass."""
+
+    settings: Settings
+    contracts: Sequence[Watched]
+    dbt: "DbtTests | None"
+    store: Store
+    task_id: str
+    now: datetime
+    stopping: threading.Event
+
+    def visit(self, tenant: Tenant) -> TenantResult:
+        deadline = Deadline(self.settings.timeout, self.stopping)
+        examined = {each: self._examined(each, tenant, deadline) for each in self.contracts}
+        suites = [Suite(each.name, found.result, each.contract.owner) for each, found in examined.items()]
+        result, deps = TenantResult(name=tenant.name, suites=tuple(suites)), None
+        if self.dbt:
+            checked, outcome = self._dbt_tests(self.dbt, tenant, deadline)
+            result = replace(result, suites=(*suites, Suite("dbt", checked)))
+            if outcome:
+                result, deps = replace(result, saved=outcome.saved, dbt_output=outcome.output), outcome.deps
+        if self.stopping.is_set():  # an interrupted pass is no outage, and must not count as one
+            return result
+        result = self._with_history(result, examined)
+        try:
+            result = reports.write_reports(self.store, result, self.task_id, self.now, deps)
+        except LastroError as error:
+            return self._with_error(result, "report", Message("monitor.no_report", cause=error.message))
+        return reports.without_expired(self.store, result, self.now, self.settings.retention)
+
+    def _examined(self, watched: Watched, tenant: Tenant, deadline: Deadline) -> Examined:
+        try:
+            return watched.examine(tenant, self.now, self.settings.samples, deadline)
+        except Exception as error:  # whatever it is, the other contracts and tenants go on
+            return Examined(errors(watched.name, [_cause(error, deadline)], watched.contract.location))
+
+    def _dbt_tests(self, dbt: "DbtTests", tenant: Tenant, deadline: Deadline) -> tuple[TestResult, "DbtOutcome | None"]:
+        try:
+            server, left = self._dbt_server(tenant), deadline.left
+            if not left:
+                raise TimeoutError
+            base, timeout = Path(server.location.path).parent, left if math.isfinite(left) else None
+            outcome = dbt.run(tenant.name, server, base=base, now=self.now, timeout=timeout)
+        except Exception as error:
+            return errors("dbt", [_cause(error, deadline)], Location(str(self.settings.dbt_project))), None
+        return TestResult(checks=outcome.checks, queries=outcome.queries), outcome
+
+    def _dbt_server(self, tenant: Tenant) -> Server:
+        if isinstance(tenant.server, Server):
+            return tenant.server
+        servers = [each.server_for(tenant) for each in self.contracts]
+        if len({repr(sorted((key, node.written) for key, node in each.settings.items())) for each in servers}) != 1:
+            raise LastroError(Message("monitor.dbt_server"))
+        return servers[0]
+
+    def _with_history(self, result: TenantResult, examined: dict[Watched, Examined]) -> TenantResult:
+        history = History(self.store, result.name, self.now)
+        try:
+            history.load()
+            earlier = history.earlier
+            current = self._measured(result, examined, earlier)
+            contracts = {each.name: each.contract for each in examined}
+            suites = []
+            for suite in result.suites:
+                contract = contracts.get(suite.name)
+                checks = service_levels.judged(suite, contract, current, earlier) if contract else suite.result.checks
+                checks = (*checks, *anomalies(suite, current, earlier))
+                suites.append(replace(suite, result=replace(suite.result, checks=checks)))
+            result = replace(result, suites=tuple(suites), warnings=tuple(history.warnings))
+            history.add(current, result, self.task_id)
+        except LastroError as error:
+            return self._with_error(result, "history", Message("monitor.no_history", cause=error.message))
+        return result
+
+    def _measured(self, result: TenantResult, examined: dict[Watched, Examined], earlier: Sequence[Pass]) -> Pass:
+        current, before = Pass(self.now), earlier[-1].tables if earlier else {}
+        for watched, found in examined.items():
+            for table in watched.contract.tables:
+                key = key_of(watched.name, table.name)
+                current.tables[key] = found.state_of(table.name, before.get(key, TableState()), self.now)
+        for suite in result.suites:
+            for check in suite.result.checks:
+                if check.failed_rows is not None:
+                    current.failed_rows[key_of(suite.name, check.id)] = check.failed_rows
+        return current
+
+    def _with_error(self, result: TenantResult, name: str, wording: Message) -> TenantResult:
+        suite = Suite(OWN_SUITE, errors(name, [wording], Location(self.store.address(f"tenants/{result.name}"))))
+        return replace(result, suites=(*result.suites, suite))
+
+
+def _cause(error: Exception, deadline: Deadline) -> Message:
+    if isinstance(error, TimeoutError) and not deadline.left:
+        return Message("monitor.out_of_time", seconds=f"{deadline.seconds:g}")
+    if isinstance(error, LastroError):
+        return error.message
+    return Message("monitor.unexpected", error=type(error).__name__)  # its words may hold a secret
