@@ -36,7 +36,8 @@ def test_on_postgres_with_no_password_in_any_file(monkeypatch):
     monkeypatch.setenv("DB_PASSWORD", POSTGRES_PASSWORD)
     with postgres_schema() as schema:
         schema.execute(random_tables(2, [60, 9, 0]))
-        settings = schema.server | {"password": "${DB_PASSWORD}"}
+        monkeypatch.setenv("DB_PORT", str(schema.server["port"]))
+        settings = schema.server | {"password": "${DB_PASSWORD}", "port": "${DB_PORT}"}
         fused = run_once("project", settings, cache=Path("cache"))
         alone = run_once("project", settings, fuse=False, cache=Path("cache"))
         monkeypatch.setenv("DB_PASSWORD", "not-the-password")

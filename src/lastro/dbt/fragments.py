@@ -23,7 +23,7 @@ _LOGIC = {exp.And, exp.Or, exp.Not}
 _CASTS = {exp.DType.DATE, exp.DType.INT, exp.DType.BIGINT, exp.DType.TEXT}
 # Jinja, a call that dbt takes for Jinja, a comment, an escape, or a name that is each tenant's own.
 _NOT_PLAIN = re.compile(
-    rf"\{{[{{%#]|^\s*(?:env_var|ref|var|source|doc)\s*\(|--|/\*|[\\;\0\r\n]|{ANY_DATABASE}|{ANY_SCHEMA}"
+    rf"\{{[{{%#]|^\s*(?:env_var|ref|var|source|doc)\s*\(|--|/\*|[\\;\0]|{ANY_DATABASE}|{ANY_SCHEMA}"
 )
 _WORD = re.compile(r"'(?:[^']|'')*'|\"[^\"]*\"|[\w.]+|[^\w\s.()'\",:]+")
 _RESPELLED = {"!=": "<>", "integer": "int", "varchar": "text"}

@@ -42,8 +42,14 @@ class Packages:
     def unfamiliar(self) -> list[Project]:
         return [package for name, package in self.by_name.items() if name not in _WELL_KNOWN]
 
-    def link_into(self, folder: Path) -> None:
+    def link_into(self, copy: Path, inside: str) -> None:
+        """Into a project's copy. dbt insists that `packages.yml` lists as many as it finds."""
+        if not self.by_name:
+            return
+        folder = copy / inside
         folder.mkdir(parents=True, exist_ok=True)
+        listing = {"packages": [{"local": f"{inside}/{name}"} for name in self.by_name]}
+        (copy / "packages.yml").write_text(json.dumps(listing), "utf-8")
         for name, package in self.by_name.items():
             try:
                 (folder / name).symlink_to(package.folder.resolve(), target_is_directory=True)
@@ -55,7 +61,7 @@ def packages_of(project: Project, dbt: Dbt, cache: Path) -> Packages:
     found = _packages_in(project.folder / project.packages_folder)
     printed = [_text(project.folder / DEPS)]
     declared = _declared(project.folder)
-    if len(found) < declared.count:
+    if len(found) < declared.count or not declared.names <= found.keys():
         home = _installed(declared.files, declared.local_digests, dbt, cache)
         found, printed = _packages_in(home / "dbt_packages"), [_text(home / DEPS)]
     if _missing(project, found) and (image := os.environ.get("LASTRO_DBT_PACKAGES")):
@@ -72,13 +78,13 @@ def packages_of(project: Project, dbt: Dbt, cache: Path) -> Packages:
 
 
 def _missing(project: Project, found: Mapping[str, Project]) -> list[str]:
-    present = {*found, project.settings.need("name").text()}
+    present = {*found, project.name}
     return [name for name in _UNDECLARED if name not in present and re.search(rf"\b{name}\.\w", project.code)]
 
 
 def _packages_in(folder: Path) -> dict[str, Project]:
     packages = [Project.read(settings.parent) for settings in sorted(folder.glob(f"*/{SETTINGS}"))]
-    return {package.settings.need("name").text(): package for package in packages}
+    return {package.name: package for package in packages}
 
 
 def _text(path: Path) -> str:
@@ -88,6 +94,7 @@ def _text(path: Path) -> str:
 @dataclass(frozen=True)
 class _Declared:
     count: int
+    names: set[str]  # of those whose name is known before they are installed
     files: Mapping[str, str]
     local_digests: list[str]
 
@@ -98,18 +105,20 @@ def _declared(folder: Path) -> _Declared:
         if not entries:
             continue
         local = {at: (folder / node.text()).resolve() for at, each in enumerate(entries) if (node := each.get("local"))}
+        names = {node.text().rpartition("/")[2] for each in entries if (node := each.get("package"))}
         if not local:
             files = {each.name: _text(each) for each in (path, folder / "package-lock.yml") if each.is_file()}
-            return _Declared(len(entries), files, [])
+            return _Declared(len(entries), names, files, [])
         # They are installed elsewhere, where neither a relative path nor a lock file that holds one would do.
         yaml, rewritten = YAML(), io.StringIO()
         document = yaml.load(_text(path))
         for at, place in local.items():
             document["packages"][at]["local"] = str(place)
         yaml.dump(document, rewritten)
-        digests = [Project.read(place).digest for place in local.values()]
-        return _Declared(len(entries), {path.name: rewritten.getvalue()}, digests)
-    return _Declared(0, {}, [])
+        nearby = [Project.read(place) for place in local.values() if place.is_dir()]
+        names |= {package.name for package in nearby}
+        return _Declared(len(entries), names, {path.name: rewritten.getvalue()}, [each.digest for each in nearby])
+    return _Declared(0, set(), {}, [])
 
 
 def _installed(files: Mapping[str, str], local_digests: list[str], dbt: Dbt, cache: Path) -> Path:

@@ -1,6 +1,7 @@
 """Starts dbt as a program of its own, so that any dbt from 1.7 on serves."""
 
 import os
+import re
 import shutil
 import subprocess
 import sysconfig
@@ -66,7 +67,9 @@ class Finished:
         """What dbt said of the error that stopped it, on one line."""
         _, found, rest = self.output.partition("Encountered an error")
         said = rest.partition("\n")[2] if found else "\n".join(self.output.strip().splitlines()[-3:])
-        return one_line(said.partition("Traceback (most recent")[0]) or f"exit code {self.code}"
+        if found:  # up to dbt's next entry, which starts with the time
+            said = re.split(r"(?m)^\d\d:\d\d:\d\d |Traceback \(most recent", said)[0]
+        return one_line(said) or f"exit code {self.code}"
 
 
 def one_line(text: str, most: int = 500) -> str:

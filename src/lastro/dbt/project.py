@@ -65,6 +65,10 @@ class Project:
         return cls(folder, files, settings)
 
     @property
+    def name(self) -> str:
+        return self.settings.need("name").text()
+
+    @property
     def packages_folder(self) -> str:
         node = self.settings.get("packages-install-path")
         return _inside(node) if node else "dbt_packages"

@@ -70,4 +70,4 @@ class Workspace:
         """Only when dbt is needed, which for a tenant with only fused tests is never."""
         if not self._folder.exists():
             self._project.copy_to(self._folder)
-            self._packages.link_into(self._folder / self._project.packages_folder)
+            self._packages.link_into(self._folder, self._project.packages_folder)
