@@ -124,7 +124,8 @@ def _altered(old: _Check, new: _Check, place: Place) -> Iterator[Difference]:
         rule = "quality-tightened" if "writers" in victims else "quality-loosened"
     else:
         return
-    message = Message("diff.quality_changed", path=place.path, rule=new.rule.id or new.rule.name or new.kind)
+    kind = new.rule.measure.name if isinstance(new.rule.measure, Metric) else new.kind
+    message = Message("diff.quality_changed", path=place.path, rule=new.rule.id or new.rule.name or kind)
     yield Difference(rule, place, message, old.text, new.text, victims)
 
 

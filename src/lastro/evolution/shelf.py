@@ -16,7 +16,7 @@ from lastro.contract.loading import is_contract
 from lastro.contract.yaml_loader import MAX_BYTES, parse_document
 from lastro.evolution.edition import Edition, nodes_in
 from lastro.evolution.git import Repository
-from lastro.messages import LastroError
+from lastro.messages import LastroError, Location
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 _CONTRACT_NAME = re.compile(r"(\.odcs|(^|/)datacontract)\.(ya?ml|json)$", re.IGNORECASE)
@@ -151,4 +151,4 @@ def _with_linked_files(root: Node, name: str, load: Callable[[str], Node]) -> No
                 text = f"#{f'/{_LINKED}/{names.index(target)}' * (target != name)}{pointer}"
                 node.value["$ref"] = Node(text, replace(ref.location, path=root.location.path), ref.key, text)
     linked = {str(at): document for at, document in enumerate(documents) if at}
-    return replace(root, value={**root.entries(), _LINKED: Node(linked, root.location)}) if linked else root
+    return replace(root, value={**root.entries(), _LINKED: Node(linked, Location(name))}) if linked else root

@@ -1,6 +1,6 @@
 """Turns what the user named into pairs of an old and a new version."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -44,7 +44,7 @@ def against_ref(paths: Sequence[Path], ref: str) -> Sides:
     for name, path in wanted.items():
         if not path.exists() and not any(_is_under(file, {name}) for file in old.files):
             raise LastroError(Message("file.missing", path=str(path)))
-    found = list(matches(old, new, lambda file: _is_under(file, set(wanted))))
+    found = list(matches(old, new, lambda file: _is_under(file, wanted)))
     return Sides(_some(found, paths), lambda: new, lambda match: History(repository, commit, match.old_name or ""))
 
 
@@ -68,7 +68,7 @@ def _some(found: list[Match], paths: Sequence[Path]) -> list[Match]:
     return found
 
 
-def _is_under(file: str, names: set[str]) -> bool:
+def _is_under(file: str, names: Container[str]) -> bool:
     return file in names or any(folder.as_posix() in names for folder in Path(file).parents)
 
 
