@@ -249,7 +249,7 @@ def test_a_table_rebuilt_for_sqlite():
         ALTER TABLE "new_vendas" RENAME TO "vendas";
     """
     delivery = replayed(["CREATE TABLE vendas (id, valor, obs)", rebuilt])
-    assert gone(delivery) == {"valor": ("valor_total", "2.sql", 4), "obs": (None, "2.sql", 2)}
+    assert gone(delivery) == {"valor": ("valor_total", "2.sql", 2), "obs": (None, "2.sql", 2)}
 
 
 @pytest.mark.parametrize(

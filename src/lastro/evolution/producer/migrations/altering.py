@@ -260,4 +260,5 @@ def _postgres_pass(action: Cursor) -> int:
         return 0
     if action.sees("ADD"):
         return 3 if is_constraint(Cursor(action.rest[1:]), "postgres") else 2
-    return 1 if action.has("TYPE") and not action.has("SET NOT NULL") else 3
+    after_name = Cursor(action.rest[3 if action.sees("ALTER COLUMN") else 2 :])
+    return 1 if after_name.sees("TYPE", "SET DATA TYPE") else 3

@@ -13,7 +13,7 @@ from lastro.evolution.producer.migrations.statements import Statement
 from lastro.evolution.producer.migrations.tokens import Cursor, Token, UnreadableError
 from lastro.evolution.producer.projection import Output, Projector, Shape
 from lastro.evolution.producer.queries import parsed_query
-from lastro.messages import Location, Message, Notice
+from lastro.messages import Message, Notice
 
 _AFTER_QUERY = (
     "WITH DATA", "WITH NO", "WITH CHECK", "WITH LOCAL CHECK", "WITH CASCADED", "WITH READ ONLY", "ON CONFLICT",
@@ -115,8 +115,7 @@ class Creation:
             elif is_constraint(item, self._catalog.dialect):
                 constraints.append(item)
             else:
-                line = item.rest[0].line
-                _merge(relation, read_column(item, self._catalog, Location(self._location.path, line)))
+                _merge(relation, read_column(item, self._catalog, self._location))
         for constraint in constraints:
             apply_constraint(constraint, relation, self._catalog, self._location)
 
@@ -166,7 +165,8 @@ class Creation:
                 if not relation.column(old):
                     relation.gone.setdefault(old.lower(), Gone(self._location, output.name))
         has_star = any(select.is_star for select in query.find_all(exp.Select))
-        used = {column.name.lower() for column in query.find_all(exp.Column, exp.Identifier)}
+        keys = (key for join in query.find_all(exp.Join) for key in join.args.get("using") or ())
+        used = {column.name.lower() for column in (*query.find_all(exp.Column), *keys)}
         for source in filter(None, map(self._source, query.find_all(exp.Table))):
             relation.doubts += source.doubts if has_star else []
             if relation.is_view:

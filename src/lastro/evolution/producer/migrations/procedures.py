@@ -5,7 +5,7 @@ import re
 from lastro.evolution.producer.migrations.altering import Alteration
 from lastro.evolution.producer.migrations.catalog import Catalog, Name
 from lastro.evolution.producer.migrations.statements import ROUTINES, Statement, routine_kind
-from lastro.evolution.producer.migrations.tokens import Cursor, UnreadableError, tokenize
+from lastro.evolution.producer.migrations.tokens import Cursor, UnreadableError
 from lastro.messages import Message, Notice
 
 # The text ends, or has a hole, where the table's name should be.
@@ -47,7 +47,7 @@ class Procedures:
 
     def call(self, statement: Statement) -> None:
         cursor = Cursor(statement.tokens)
-        if cursor.find("SP_RENAME", "[SP_RENAME]"):
+        if cursor.find("SP_RENAME"):
             self._sp_rename(statement, cursor)
         elif not any(map(_HARMLESS_CALL.fullmatch, statement.words)):
             self.block(statement)
@@ -73,7 +73,7 @@ class Procedures:
         if not {"OBJNAME", "NEWNAME"} <= given.keys():
             raise UnreadableError
         catalog, kind, new = self._catalog, given.get("OBJTYPE", "").upper(), given["NEWNAME"]
-        parts = [part.text for part in Cursor(tokenize(given["OBJNAME"], "tsql")).dotted_name()]
+        parts = [part.strip('[]"') for part in re.findall(r'\[[^\]]*\]|"[^"]*"|[^.]+', given["OBJNAME"])] or [""]
         owner = catalog.find(catalog.name_of(parts[:-1])) if parts[1:] else None
         if parts[1:] and (kind == "COLUMN" or (not kind and owner and owner.column(parts[-1]))):
             relation = catalog.existing(catalog.name_of(parts[:-1]), statement.location)

@@ -206,7 +206,7 @@ class Replay:
         if cursor.take("SET SEARCH_PATH", "SET LOCAL SEARCH_PATH", "SET SESSION SEARCH_PATH", "SET SCHEMA", "USE"):
             if self._catalog.dialect != "tsql" and not cursor.sees("DATABASE", "ROLE", "WAREHOUSE", "CATALOG"):
                 cursor.take("TO", "=", "SCHEMA")
-                names = [name.strip() for item in cursor.items() for name in item.rest[-1].text.split(",")]
+                names = [name.strip() for item in cursor.items() if item for name in item.rest[-1].text.split(",")]
                 kept = [name for name in names if name.lower() not in ("$user", "default", "pg_catalog", "")]
                 self._catalog.search_path = [self._catalog.schema_key(name) for name in kept]
         else:
