@@ -1,5 +1,6 @@
 """A small monitored project: one contract, and a DuckDB file for each tenant."""
 
+import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -47,3 +48,21 @@ def check(result, check_id, tenant=0):
 
 def report_names(tenant):
     return sorted(path.name for path in Path("lake/tenants", tenant, "data-validation").iterdir())
+
+
+def many_tenants(count, webhook):
+    """Discovered by a query, with a contract and three dbt tests that fuse. Every third has a null `total`."""
+    small = {"default_block_size": 16384}
+    for name, total in {"sound": "1", "faulty": "nullif(range, 0)::INT"}.items():
+        with duckdb.connect(f"{name}.duckdb", config=small) as connection:
+            connection.execute(f"CREATE TABLE orders AS SELECT range::INT AS id, {total} AS total FROM range(1000)")
+    for number in range(count):
+        shutil.copy("sound.duckdb" if number % 3 else "faulty.duckdb", f"t{number:03}.duckdb")
+    store("registry", f"SELECT printf('t%03d', range) AS name FROM range({count})", "customers")
+    columns = "[{name: id, tests: [not_null, unique]}, {name: total, tests: [not_null]}]"
+    write(
+        "dbt/models/shop.yml", f"version: 2\nsources: [{{name: shop, tables: [{{name: orders, columns: {columns}}}]}}]"
+    )
+    write("contracts/shop.odcs.yaml", odcs_text(ORDERS))
+    places = ON_FILES + "discover: {query: SELECT name FROM customers, server: {type: duckdb, path: registry.duckdb}}"
+    write("lastro.yaml", f"contracts: contracts\ndbt: dbt\n{places}\nwebhook: {webhook}")

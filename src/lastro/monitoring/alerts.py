@@ -15,7 +15,15 @@ from lastro.results.monitor import TenantResult, summary_of, worst
 _GRAVITY: tuple[Status, ...] = ("failed", "error", "warned")
 _NAMES_SHOWN = 5
 # Errors whose wording quotes no engine, which in turn might quote a value.
-_PLAIN_ERRORS = ("monitor.out_of_time", "monitor.no_engine", "monitor.which_server", "monitor.dbt_server")
+_PLAIN_ERRORS = (
+    "monitor.out_of_time",
+    "monitor.no_engine",
+    "monitor.which_server",
+    "monitor.dbt_server",
+    "dbt_tests.out_of_time",
+    "dbt_tests.no_tests",
+    "dbt_tests.no_program",
+)
 
 
 @dataclass(frozen=True)
@@ -58,8 +66,8 @@ def _items(entries: Sequence[Told]) -> Iterator[Message]:
             for check in suite.result.checks:
                 if check.outcome != "passed":
                     groups[suite.name, check.id, check.outcome].append((entry.tenant.name, check))
-        for key in sorted(entry.news.recovered):
-            recovered[key].append(entry.tenant.name)
+        for mended in sorted(entry.news.recovered):
+            recovered[mended].append(entry.tenant.name)
     new = {failure for entry in entries for failure in entry.news.new}
     ranked = sorted(
         groups,

@@ -9,11 +9,11 @@ from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lastro.messages import LastroError, Location, Message, did_you_mean
 from lastro.monitoring.announcing import Announcer
 from lastro.monitoring.contracts import Watched
+from lastro.monitoring.dbt_tests import DbtTests
 from lastro.monitoring.discovery import with_discovered
 from lastro.monitoring.reports import safe_task_id
 from lastro.monitoring.settings import Settings, load_settings
@@ -21,9 +21,6 @@ from lastro.monitoring.stores import open_store
 from lastro.monitoring.tenants import Tenant
 from lastro.monitoring.visit import OWN_SUITE, Visitor, errors
 from lastro.results.monitor import MonitorResult, Suite, TenantResult
-
-if TYPE_CHECKING:
-    from lastro.monitoring.dbt_tests import DbtTests
 
 _DISCOVERY = "(discovery)"  # no tenant can have this name
 
@@ -56,7 +53,7 @@ def monitor(
             settings=settings,
             contracts=[Watched(name, contract) for name, contract in settings.contracts.items()],
             store=open_store(settings.reports, settings.folder, lake, stack),
-            dbt=_dbt(settings, stack),
+            dbt=_dbt(settings, lake, stack),
             task_id=task_id,
             now=now,
             stopping=threading.Event(),
@@ -88,12 +85,11 @@ def _chosen(settings: Settings, names: Sequence[str]) -> tuple[Sequence[Tenant],
     return [known[name] for name in dict.fromkeys(names)], faults
 
 
-def _dbt(settings: Settings, stack: ExitStack) -> "DbtTests | None":
+def _dbt(settings: Settings, lake: Path, stack: ExitStack) -> DbtTests | None:
     if settings.dbt_project is None:
         return None
-    from lastro.monitoring.dbt_tests import DbtTests
-
-    return stack.enter_context(DbtTests(settings.dbt_project, fuse=settings.fuse, cache=settings.dbt_cache))
+    cache = settings.dbt_cache or lake / "dbt-cache"
+    return stack.enter_context(DbtTests(settings.dbt_project, fuse=settings.fuse, cache=cache))
 
 
 def _visit_all(

@@ -130,7 +130,7 @@ class CloudStorage(_Bucket):
         super().__init__(location)
         with needing_extra("gcs"):
             from google.cloud.exceptions import NotFound
-            from google.cloud.storage import Client
+            from google.cloud.storage import Client  # type: ignore[import-untyped]
         self._not_found = NotFound
         with self._object(""):
             self._client: Any = Client(project=None).bucket(self._bucket)

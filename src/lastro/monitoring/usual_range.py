@@ -6,7 +6,8 @@ The arithmetic is on logarithms, where a halving is the same step for a table of
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from math import ceil, expm1, floor, log, log1p, sqrt
+from itertools import pairwise
+from math import ceil, exp, floor, log, sqrt
 from statistics import median
 
 _WEEK = 7
@@ -16,6 +17,7 @@ _MEDIAN_TO_SPREAD = 1.4826  # a normal law's standard deviation, over its median
 _LEAST_STEP = log(1.25)
 _EARLY_STEP = log(1.5)
 _ROOT_STEP = 2  # four standard deviations of a count of chance events, on the scale of its square root
+_CHANCE_PAD = 20  # or the wobble of a count near zero would be a huge step
 _STEADY = log(1.1)
 
 
@@ -36,22 +38,32 @@ def usual_range(past: Mapping[int, int], *, by_chance: bool = False) -> Range | 
     """`past` is by days ago. A count that comes `by_chance` may always move by a few. None: too little history."""
     if len(past) < _WEEK:
         return None
-    logs = {day: log1p(value) for day, value in past.items()}
+    pad = _CHANCE_PAD if by_chance else 1
+
+    def count(logarithm: float) -> float:
+        return max(exp(logarithm) - pad, 0)
+
+    logs = {day: log(value + pad) for day, value in past.items()}
     misses = [abs(value - guess) for day, value in logs.items() if (guess := _forecast(logs, day)) is not None]
     expected = _forecast(logs, 0)
-    if expected is None or len(misses) < _WEEK:
+    changes = [logs[newer] - logs[older] for newer, older in pairwise(sorted(logs))]
+    if expected is None or len(misses) < _WEEK:  # too soon to know how well it forecasts
         peers = list(logs.values())
-        least, most, step = min(peers), max(peers), _EARLY_STEP
+        least = min(logs[_WEEK], median(peers)) if _WEEK in logs else min(peers)
+        most, step = max(peers), max(_SPREADS * median(map(abs, changes)), _EARLY_STEP)
     else:
         peers = [value for day, value in logs.items() if day % _WEEK == 0]
-        least = most = max(expected, 0)
+        least = most = expected
         # A spread taken from few days is itself unsure.
         step = max(_SPREADS * (1 + 4 / len(misses)) * _MEDIAN_TO_SPREAD * median(misses), _LEAST_STEP)
-    low, high = expm1(least - step), expm1(most + step)
+    low, high = count(least - step), count(most + step)
+    if len(changes) >= _WEEK and min(changes) >= 0:  # it has never shrunk
+        low = max(low, count(logs[min(logs)] - _LEAST_STEP))
+        least = max(least, logs[min(logs)])
     if by_chance or max(peers) - min(peers) > _STEADY:
-        low = min(low, max(sqrt(expm1(least)) - _ROOT_STEP, 0) ** 2)
-        high = max(high, (sqrt(expm1(most)) + _ROOT_STEP) ** 2)
-    return Range(max(floor(low), 0), ceil(high))
+        low = min(low, max(sqrt(count(least)) - _ROOT_STEP, 0) ** 2)
+        high = max(high, (sqrt(count(most)) + _ROOT_STEP) ** 2)
+    return Range(floor(low), ceil(high))
 
 
 def _forecast(logs: Mapping[int, float], day: int) -> float | None:

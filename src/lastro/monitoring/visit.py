@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lastro.contract.model import Server
 from lastro.messages import LastroError, Location, Message
 from lastro.monitoring import reports, service_levels
 from lastro.monitoring.anomalies import anomalies
 from lastro.monitoring.contracts import Examined, Watched
+from lastro.monitoring.dbt_tests import DbtOutcome, DbtTests
 from lastro.monitoring.deadline import Deadline
 from lastro.monitoring.history import History, Pass, TableState, key_of
 from lastro.monitoring.settings import Settings
@@ -20,9 +20,6 @@ from lastro.monitoring.stores import Store
 from lastro.monitoring.tenants import Tenant
 from lastro.results.check import Check, TestResult
 from lastro.results.monitor import Suite, TenantResult
-
-if TYPE_CHECKING:
-    from lastro.monitoring.dbt_tests import DbtOutcome, DbtTests
 
 OWN_SUITE = "monitor"
 
@@ -42,7 +39,7 @@ class Visitor:
 
     settings: Settings
     contracts: Sequence[Watched]
-    dbt: "DbtTests | None"
+    dbt: DbtTests | None
     store: Store
     task_id: str
     now: datetime
@@ -50,6 +47,12 @@ class Visitor:
 
     def visit(self, tenant: Tenant) -> TenantResult:
         deadline = Deadline(self.settings.timeout, self.stopping)
+        try:
+            return self._visit(tenant, deadline)
+        except Exception as error:  # whatever it is, the other tenants go on
+            return self._with_error(TenantResult(name=tenant.name, suites=()), "tenant", _cause(error, deadline))
+
+    def _visit(self, tenant: Tenant, deadline: Deadline) -> TenantResult:
         examined = {each: self._examined(each, tenant, deadline) for each in self.contracts}
         suites = [Suite(each.name, found.result, each.contract.owner) for each, found in examined.items()]
         result, deps = TenantResult(name=tenant.name, suites=tuple(suites)), None
@@ -70,10 +73,10 @@ class Visitor:
     def _examined(self, watched: Watched, tenant: Tenant, deadline: Deadline) -> Examined:
         try:
             return watched.examine(tenant, self.now, self.settings.samples, deadline)
-        except Exception as error:  # whatever it is, the other contracts and tenants go on
+        except Exception as error:
             return Examined(errors(watched.name, [_cause(error, deadline)], watched.contract.location))
 
-    def _dbt_tests(self, dbt: "DbtTests", tenant: Tenant, deadline: Deadline) -> tuple[TestResult, "DbtOutcome | None"]:
+    def _dbt_tests(self, dbt: DbtTests, tenant: Tenant, deadline: Deadline) -> tuple[TestResult, DbtOutcome | None]:
         try:
             server, left = self._dbt_server(tenant), deadline.left
             if not left:
@@ -82,7 +85,7 @@ class Visitor:
             outcome = dbt.run(tenant.name, server, base=base, now=self.now, timeout=timeout)
         except Exception as error:
             return errors("dbt", [_cause(error, deadline)], Location(str(self.settings.dbt_project))), None
-        return TestResult(checks=outcome.checks, queries=outcome.queries), outcome
+        return TestResult(checks=tuple(map(_with_reason, outcome.checks)), queries=outcome.queries), outcome
 
     def _dbt_server(self, tenant: Tenant) -> Server:
         if isinstance(tenant.server, Server):
@@ -126,6 +129,13 @@ class Visitor:
     def _with_error(self, result: TenantResult, name: str, wording: Message) -> TenantResult:
         suite = Suite(OWN_SUITE, errors(name, [wording], Location(self.store.address(f"tenants/{result.name}"))))
         return replace(result, suites=(*result.suites, suite))
+
+
+def _with_reason(check: Check) -> Check:
+    """Reports group the checks that were skipped by their reason."""
+    if check.status != "skipped" or "reason" in check.wording.params:
+        return check
+    return replace(check, wording=Message("check.not_run", rule=check.id, reason=check.wording))
 
 
 def _cause(error: Exception, deadline: Deadline) -> Message:
