@@ -2,14 +2,15 @@
 
     python dev.py python benchmarks/diff.py [--repeats 3]
 
-Each figure is the median for the whole process. It fails if 500 take over 12 times as long as 50.
+Each figure is the median CPU time of the whole process and its git calls, which other work on the machine disturbs
+less than it does the clock. It fails if 500 take over 12 times as long as 50.
 """
 
 import argparse
 import json
+import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -25,6 +26,10 @@ def write_contracts(folder: Path, count: int, last_column: str) -> None:
         (folder / f"c{number}.odcs.yaml").write_text(f"{head}schema:\n  - name: t{number}\n    properties:\n{columns}")
 
 
+def children_time() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def seconds_for(count: int, repeats: int) -> float:
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -35,9 +40,9 @@ def seconds_for(count: int, repeats: int) -> float:
         write_contracts(folder, count, "valor_total")
         command, times = [sys.executable, "-m", "lastro", "diff", "--against", "HEAD", "--format", "json"], []
         for _ in range(repeats):
-            began = time.perf_counter()
+            began = children_time()
             done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
-            times.append(time.perf_counter() - began)
+            times.append(children_time() - began)
             assert [change["rule"] for change in json.loads(done.stdout)["changes"]] == ["column-renamed"] * count
         return median(times)
 
