@@ -88,8 +88,13 @@ def test_bigquery_gets_batch_priority_and_its_cap_and_dbt_sends_no_telemetry(dbt
     calls = dbt()
     run_once("project", {"type": "bigquery", "project": "loja", "dataset": "acme", "maximum_bytes_billed": 10**9})
     assert profile(calls) == {
-        **{"type": "bigquery", "method": "oauth", "project": "loja", "schema": "acme", "threads": 4},
-        **{"priority": "batch", "maximum_bytes_billed": 10**9},
+        "type": "bigquery",
+        "method": "oauth",
+        "project": "loja",
+        "schema": "acme",
+        "threads": 4,
+        "priority": "batch",
+        "maximum_bytes_billed": 10**9,
     }
     assert {(each["DO_NOT_TRACK"], each["DBT_SEND_ANONYMOUS_USAGE_STATS"]) for each in calls("variables")} == {
         ("1", "false")
