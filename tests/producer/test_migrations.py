@@ -289,6 +289,9 @@ def test_domains_and_enums_have_the_type_of_their_values():
         "ALTER TABLE IF EXISTS never RENAME TO vendas",
         "CREATE TABLE IF NOT EXISTS vendas (other int); FROBNICATE clientes",
         "CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT CASE WHEN true THEN 1 END; END",
+        "CREATE FUNCTION f() RETURNS trigger AS $$ BEGIN UPDATE vendas SET valor = 0; RETURN NEW; END $$; SELECT f()",
+        "CREATE OR REPLACE FUNCTION f() RETURNS TABLE (id int) AS $$ SELECT id FROM vendas $$ LANGUAGE sql",
+        "DO $$ BEGIN UPDATE vendas SET valor = 0; CREATE INDEX i ON vendas (id); END $$",
     ],
 )
 def test_what_leaves_the_columns_alone_is_quiet(script):
@@ -307,6 +310,8 @@ DYNAMIC = "CREATE FUNCTION f(t text) RETURNS void AS $$ BEGIN EXECUTE format('AL
         (f"{DYNAMIC} SELECT f(tablename) FROM pg_tables", None, "variable_name"),
         ("DO $$ BEGIN EXECUTE 'DROP TABLE ' || t; END $$", None, "variable_name"),
         ("SET @sql = 'ALTER TABLE vendas DROP valor'", "vendas", "code"),
+        ("CREATE FUNCTION f(q text) RETURNS void AS $$ BEGIN EXECUTE q || ' vendas'; END $$", "vendas", "code"),
+        ("DO $$ BEGIN PERFORM archive('vendas'); END $$", "vendas", "code"),
         ("CALL archive('vendas')", "vendas", "code"),
         ("ALTER TABLE ${table} DROP valor", None, "variable_name"),
         ("\\ir ../other.sql", None, "include"),

@@ -15,6 +15,8 @@ _BUILT_NAME = re.compile(
     re.IGNORECASE,
 )
 _RESHAPES = re.compile(r"\b(?:ALTER|DROP|RENAME|CREATE)\s+(?:\w+\s+){0,3}(?:TABLE|VIEW)\b|\bsp_rename\b", re.IGNORECASE)
+_REACHES_TABLES = re.compile(r"\b(?:ALTER|DROP)\s+(?:SCHEMA|TYPE|DOMAIN|OWNED)\b", re.IGNORECASE)
+_RUNS_TEXT = {"execute", "exec", "sp_executesql", "prepare"}
 _HARMLESS_CALL = re.compile(r"sp_(?:add|update|drop)extendedproperty|sp_refreshview|sp_recompile", re.IGNORECASE)
 
 
@@ -31,12 +33,16 @@ class Procedures:
         cursor.find(*ROUTINES)
         cursor.take("IF NOT EXISTS")
         name = cursor.dotted_name()[-1].text.lower()
-        if _RESHAPES.search(_code(statement)) or statement.words & (self._reshaping.keys() - {name}):
+        calls_one = bool(statement.words & (self._reshaping.keys() - {name}))
+        if calls_one or _RESHAPES.search(_code(statement)):
             self._reshaping[name] = statement
-        self._doubt(statement, statement.words)
+        if calls_one or _may_reshape(statement):
+            self._doubt(statement, statement.words)
 
     def block(self, statement: Statement) -> None:
-        self._doubt(statement, statement.words)
+        """It runs now, and may call a routine that no migration shows."""
+        if _may_reshape(statement) or statement.words & {"call", "perform"}:
+            self._doubt(statement, statement.words)
         self._follow(statement)
 
     def query(self, statement: Statement) -> None:
@@ -91,6 +97,12 @@ class Procedures:
 
 def _code(statement: Statement) -> str:
     return re.sub(r"--[^\n]*", " ", statement.text_of(statement.tokens))
+
+
+def _may_reshape(statement: Statement) -> bool:
+    """Code that only reads and writes rows leaves the columns alone."""
+    code = _code(statement)
+    return bool(_RESHAPES.search(code) or _REACHES_TABLES.search(code) or statement.words & _RUNS_TEXT)
 
 
 def _builds_name(statement: Statement) -> bool:
