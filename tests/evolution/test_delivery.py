@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 from support import write
 from support.changes import VALOR, custom, document, save
@@ -45,3 +48,69 @@ def test_each_major_version_is_held_to_its_own_promises():
     assert after("ALTER TABLE vendas RENAME valor TO total", document(VALOR), second) == [
         ("column-renamed", "block", 2)
     ]
+
+
+def replayed(script, *columns, dialect="postgres"):
+    write("migrations/1.sql", script.replace("; ", ";\n"))
+    changes = lastro.diff(contract_of(*columns), producer="migrations", dialect=dialect).changes
+    return [(change.rule, change.line) for change in changes if change.level != "safe"]
+
+
+def contract_of(*columns):
+    return save("c.json", document(VALOR) | {"schema": [{"name": "t", "properties": list(columns)}]})
+
+
+@pytest.mark.parametrize(
+    ("script", "rule", "line"),
+    [
+        ("CREATE TABLE t (b int); ALTER TABLE t ADD a int", "required-unenforced", 2),
+        ("CREATE TABLE t (a int); ALTER TABLE t ALTER a TYPE bigint", "required-unenforced", 2),
+        ("CREATE TABLE t (b int); ALTER TABLE t RENAME b TO a", "required-unenforced", 2),
+        ("ALTER TABLE t ALTER a DROP NOT NULL; ALTER TABLE t ALTER a TYPE bigint", "required-removed", 1),
+        ("CREATE TABLE t (a int NOT NULL); DROP TABLE t; CREATE TABLE t (a int)", "required-removed", 3),
+        (
+            "CREATE TABLE t (a int NOT NULL); ALTER TABLE t RENAME a TO b; ALTER TABLE t ADD a int",
+            "required-removed",
+            3,
+        ),
+        ('CREATE TABLE t (a int NOT NULL); ALTER TABLE t RENAME a TO "A"', "column-renamed", 2),
+    ],
+)
+def test_only_a_not_null_that_was_there_can_be_removed(script, rule, line):
+    assert replayed(script, {"name": "a", "required": True}) == [(rule, line)]
+
+
+@pytest.mark.parametrize(("other", "response"), [("b int NOT NULL", "block"), ("b int", "warn")])
+def test_a_database_is_held_to_required_where_it_enforces_any(other, response):
+    with closing(sqlite3.connect("loja.db")) as database:
+        database.execute(f"CREATE TABLE t (a int, {other})")
+    contract = contract_of({"name": "a", "required": True}, {"name": "b"})
+    assert [change.response for change in lastro.diff(contract, producer="loja.db").changes] == [response]
+
+
+KEYED = ({"name": "a", "primaryKey": True}, {"name": "b", "unique": True})
+BOTH_KEYS = "CREATE TABLE t (a int PRIMARY KEY, b int UNIQUE)"
+INDEXED = "CREATE TABLE t (a int NOT NULL, b int); CREATE UNIQUE INDEX i ON t USING btree (b)"
+
+
+@pytest.mark.parametrize(
+    ("dialect", "script", "expected"),
+    [
+        ("postgres", f"{BOTH_KEYS}; ALTER TABLE t DROP CONSTRAINT t_pkey", [("key-removed", 2)]),
+        ("postgres", f"{BOTH_KEYS}; ALTER TABLE t DROP CONSTRAINT IF EXISTS t_b_key", [("unique-removed", 2)]),
+        ("postgres", "ALTER TABLE t DROP CONSTRAINT t_pkey", [("key-removed", 1)]),
+        ("postgres", f"{INDEXED}; DROP INDEX CONCURRENTLY public.i", [("unique-removed", 3)]),
+        ("postgres", f"{INDEXED}; DROP INDEX i; ALTER TABLE t ADD CONSTRAINT u UNIQUE (b)", []),
+        ("postgres", f"{BOTH_KEYS}; ALTER TABLE t DROP CONSTRAINT t_pkey, ADD PRIMARY KEY (a)", []),
+        (
+            "postgres",
+            f"{BOTH_KEYS}; ALTER TABLE t DROP CONSTRAINT t_pkey, ADD PRIMARY KEY (a, b)",
+            [("key-removed", 2)],
+        ),
+        ("postgres", f"{BOTH_KEYS}; ALTER TABLE t DROP CONSTRAINT t_b_fkey", []),
+        ("mysql", f"{BOTH_KEYS}; ALTER TABLE t DROP PRIMARY KEY", [("key-removed", 2)]),
+        ("mysql", "ALTER TABLE t ADD UNIQUE KEY u (b); DROP INDEX u ON t", [("unique-removed", 2)]),
+    ],
+)
+def test_a_dropped_key_withdraws_its_promise(dialect, script, expected):
+    assert replayed(script, *KEYED, dialect=dialect) == expected

@@ -6,7 +6,7 @@ from datetime import date
 
 from lastro.contract.model import Column, Table
 from lastro.contract.types import DataType, column_type, logical_kind, parse_type
-from lastro.evolution.difference import Difference, Place
+from lastro.evolution.difference import Difference, Place, changed
 from lastro.evolution.edition import Edition
 from lastro.evolution.impact import Impact
 from lastro.evolution.producer import Delivered, DeliveredColumn, Delivery, delivered
@@ -67,7 +67,9 @@ def _table(table: Table, made: Delivered, place: Place) -> Iterator[Difference]:
         else:
             yield Difference("table-removed", place.as_a_whole(), Message("diff.table_removed", path=place.path), name)
         return
-    exact, folded = {c.name: c for c in made.columns}, {c.name.lower(): c for c in made.columns}
+    exact = {c.name: c for c in made.columns}
+    # Case is overlooked, unless a migration changed it where it counts.
+    folded = {c.name.lower(): c for c in made.columns if c.name.lower() not in made.gone}
     found = [(c, exact.get(c.stored_name) or folded.get(c.stored_name.lower())) for c in table.columns]
     listed = {own.name for _, own in found if own}
     others = {own.name.lower(): own for own in made.columns if own.name not in listed}
@@ -76,6 +78,7 @@ def _table(table: Table, made: Delivered, place: Place) -> Iterator[Difference]:
             yield from _column(column, own, made, place.inside(column, own.location))
         else:
             yield _absent(column, made, others, place.inside(column, made.location).as_a_whole())
+    yield from _lost_keys(table, made, place)
     for own in others.values() if table.columns else ():
         extra = replace(place, path=f"{place.path}.{own.name}", location=own.location)
         yield Difference("column-added", extra, Message("diff.column_undeclared", path=extra.path), new=own.name)
@@ -102,11 +105,31 @@ def _column(column: Column, own: DeliveredColumn, made: Delivered, place: Place)
     if own.type and is_typed(column) and (found := _relation(column, own.type)) != "same":
         yield type_difference(found, place, type_name(column), own.type_name or str(own.type))
     if column.required and own.nullable:
-        if own.location == made.location:  # made so: its writers may well keep the promise by themselves
-            yield Difference("required-unenforced", place, Message("diff.required_unenforced", path=place.path))
-        else:
-            message = Message("diff.required_removed", path=place.path)
-            yield Difference("required-removed", place, message, "required", "optional")
+        yield _nullable(own, made, place)
+
+
+def _nullable(own: DeliveredColumn, made: Delivered, place: Place) -> Difference:
+    """Where it never was NOT NULL, its writers may well keep the promise by themselves."""
+    if own.loosened:
+        message = Message("diff.required_removed", path=place.path)
+        return Difference("required-removed", place.at(own.loosened), message, "required", "optional")
+    # With no history the contract is the old side, unless the table enforces nothing, like one made from a query.
+    if not made.has_history and any(column.nullable is False for column in made.columns or ()):
+        message = Message("diff.required_missing", path=place.path)
+        return Difference("required-removed", place, message, "required", "optional")
+    return Difference("required-unenforced", place, Message("diff.required_unenforced", path=place.path))
+
+
+def _lost_keys(table: Table, made: Delivered, place: Place) -> Iterator[Difference]:
+    key = table.primary_key
+    if dropped := made.lost_keys.get(frozenset(part.stored_name.lower() for part in key)):
+        names = ", ".join(part.name for part in key)
+        yield changed("key-removed", place.as_a_whole(*key).at(dropped), "primaryKey", names, None)
+    for column in table.columns:
+        dropped = made.lost_keys.get(frozenset([column.stored_name.lower()]))
+        if dropped and "unique" in column.constraints and [column] != list(key):
+            here = place.inside(column, dropped)
+            yield Difference("unique-removed", here, Message("diff.unique_removed", path=here.path), "unique")
 
 
 def _relation(column: Column, actual: DataType) -> Relation:

@@ -19,6 +19,7 @@ class DeliveredColumn:
     type_name: str | None
     nullable: bool | None
     location: Location  # of the statement that last changed it
+    loosened: Location | None = None  # of the statement that took its NOT NULL away
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,9 @@ class Delivered:
     location: Location
     renamed_to: str | None = None
     gone: Mapping[str, Gone] = field(default_factory=dict)  # by the old name in lower case
+    has_history: bool = False  # whether it is known what the table was before
+    # Columns that a dropped key or index kept unique and nothing else does, in lower case, and where it was dropped.
+    lost_keys: Mapping[frozenset[str], Location] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

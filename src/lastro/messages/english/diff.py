@@ -37,6 +37,7 @@ WORDING = {
     "diff.column_missing": "The producer does not deliver {path:q}.{hint}",
     "diff.column_undeclared": "The producer delivers {path:q}, which the contract does not list.",
     "diff.required_unenforced": "{path:q} is required, but the producer's table lets it be null.",
+    "diff.required_missing": "{path:q} is required, but lacks the NOT NULL that the producer's table has elsewhere.",
     "diff.table_not_produced": "The producer never makes the table {table:q}, so it was not compared.",
     # Why it blocks, or does not
     "diff.why.needs_major": "A breaking change needs a new major version: {version}.",

@@ -44,14 +44,21 @@ def _outcomes(catalog: Catalog, target: Target) -> Iterator[Delivered | Unresolv
     elif places and (relation := catalog.relations.get(places[0])):
         doubts += [*relation.doubts, *_broken_reads(catalog, relation)]
         if relation.is_listed:
-            columns = (DeliveredColumn(c.name, c.type, c.type_name, c.nullable, c.location) for c in relation.columns)
-            yield Delivered(tuple(columns), relation.location, gone=relation.gone)
+            yield _delivered(relation)
         elif not doubts:
             doubts.append(Notice(Message("producer.unknown_origin", table=target.name), relation.location))
     elif places:
         departure = catalog.departed[places[0]]
         yield Delivered(None, departure.location, _new_name(departure, places[0]))
     yield from (Unresolved(target.key, notice.message, notice.location) for notice in doubts)
+
+
+def _delivered(relation: Relation) -> Delivered:
+    columns = tuple(
+        DeliveredColumn(c.name, c.type, c.type_name, c.nullable, c.location, relation.loosened(c))
+        for c in relation.columns
+    )
+    return Delivered(columns, relation.location, gone=relation.gone, has_history=True, lost_keys=relation.lost_keys())
 
 
 def _places(catalog: Catalog, target: Target) -> list[Place]:

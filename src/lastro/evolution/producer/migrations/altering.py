@@ -6,11 +6,12 @@ from lastro.evolution.producer.migrations.catalog import Catalog, Name
 from lastro.evolution.producer.migrations.definitions import (
     apply_constraint,
     is_constraint,
+    note_keys,
     read_column,
     read_definition,
     stated_null,
 )
-from lastro.evolution.producer.migrations.relation import Column, Relation
+from lastro.evolution.producer.migrations.relation import PRIMARY, Column, Relation
 from lastro.evolution.producer.migrations.statements import Statement
 from lastro.evolution.producer.migrations.tokens import Cursor, UnreadableError
 from lastro.messages import Message, Notice
@@ -121,6 +122,7 @@ class Alteration:
                     self._misfit(relation, Message("producer.column_exists", column=column.name, table=relation.name))
                 continue
             relation.add(added := replace(column))
+            note_keys(cursor, relation, self._catalog, added)
             self._position(relation, added, cursor)
 
     def _drop(self, cursor: Cursor) -> None:
@@ -128,8 +130,11 @@ class Alteration:
             if cursor.sees("PRIMARY KEY"):
                 for each in self._relation.columns:
                     each.in_key = False
+                self._relation.drop_key(PRIMARY, self._location)
             is_index = cursor.sees("INDEX", "KEY", "PARTITION") and len(cursor.rest) > 1
             if cursor.sees(*_NOT_COLUMNS) or (is_index and cursor.peek(1) not in ("CASCADE", "RESTRICT")):
+                if cursor.take("CONSTRAINT IF EXISTS", "CONSTRAINT", "INDEX IF EXISTS", "INDEX", "KEY") and cursor:
+                    self._relation.drop_key(cursor.token().text, self._location)
                 return
         self._note_optional(cursor, "IF EXISTS")
         name = self._column_name(cursor)
@@ -158,14 +163,14 @@ class Alteration:
         if cursor.take("SET NOT NULL", "ADD GENERATED"):
             column.nullable = False
         elif cursor.take("DROP NOT NULL"):
-            column.nullable = True
+            column.set_nullable(True, self._location)
         elif cursor.take("SET DATA TYPE", "SET TYPE", "TYPE") or not cursor.sees(*_KEEP_TYPE):
             new = read_definition(column.name, cursor, self._catalog, self._location)
             if new.type_name:
                 column.type, column.type_name = new.type, new.type_name
             stated = stated_null(cursor.until("USING"))
             if stated is not None or self._catalog.dialect == "tsql":  # where to say nothing is to allow nulls
-                column.nullable = stated is not False
+                column.set_nullable(stated is not False, self._location)
         else:
             return
         column.location = self._location
@@ -189,7 +194,8 @@ class Alteration:
         new = read_definition(column.name, cursor, self._catalog, self._location)
         column.type, column.type_name, column.location = new.type, new.type_name, self._location
         column.in_key = column.in_key or new.in_key
-        column.nullable = new.nullable and not column.in_key
+        column.set_nullable(new.nullable and not column.in_key, self._location)
+        note_keys(cursor, relation, self._catalog, column)
         self._position(relation, column, cursor)
 
     def _position(self, relation: Relation, column: Column, cursor: Cursor) -> None:

@@ -103,6 +103,8 @@ class Catalog:
         target = self._targets.get(name.name.lower())
         columns = [Column(column.stored_name, location) for column in target.table.columns] if target else []
         relation = Relation(name.name, location, self.key, columns, is_assumed=True, is_listed=bool(target))
+        key = [column.stored_name for column in target.table.primary_key] if target else []
+        relation.add_key([column for column in columns if column.name in key], None, is_primary=True)
         relation.doubts += self.unmade.pop(name.name.lower(), [])
         relation.place = self.home(name)
         self.relations[relation.place] = relation
@@ -114,6 +116,8 @@ class Catalog:
         self.relations[place] = relation
         if earlier := self.departed.pop(place, None):
             relation.succeed(earlier.columns, earlier.gone)
+            relation.once_required |= earlier.relation.once_required
+            relation.remember(earlier.relation.columns)
 
     def remove(self, relation: Relation, location: Location) -> None:
         if relation.place:

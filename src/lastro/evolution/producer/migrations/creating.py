@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from lastro.evolution.producer.delivery import Gone
 from lastro.evolution.producer.migrations.catalog import TEMPORARY, Catalog, Name
-from lastro.evolution.producer.migrations.definitions import apply_constraint, is_constraint, read_column
+from lastro.evolution.producer.migrations.definitions import apply_constraint, is_constraint, note_keys, read_column
 from lastro.evolution.producer.migrations.relation import Column, Relation
 from lastro.evolution.producer.migrations.statements import Statement
 from lastro.evolution.producer.migrations.tokens import Cursor, Token, UnreadableError
@@ -115,7 +115,8 @@ class Creation:
             elif is_constraint(item, self._catalog.dialect):
                 constraints.append(item)
             else:
-                _merge(relation, read_column(item, self._catalog, self._location))
+                _merge(relation, column := read_column(item, self._catalog, self._location))
+                note_keys(item, relation, self._catalog, column)
         for constraint in constraints:
             apply_constraint(constraint, relation, self._catalog, self._location)
 
@@ -138,7 +139,8 @@ class Creation:
             relation.is_assumed = relation.is_assumed or model.is_assumed
             relation.parents += [model] if is_child else []
             for column in model.columns:
-                _merge(relation, replace(column, location=self._location, nullable=model.is_view or column.nullable))
+                nullable = model.is_view or column.nullable
+                _merge(relation, replace(column, location=self._location, nullable=nullable, loosened=None))
 
     def _query_text(self, cursor: Cursor) -> str:
         text = self._statement.text_of(cursor.until(*_AFTER_QUERY).rest)

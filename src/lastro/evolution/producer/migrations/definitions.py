@@ -35,7 +35,8 @@ def is_constraint(cursor: Cursor, dialect: str) -> bool:
 
 
 def apply_constraint(cursor: Cursor, relation: Relation, catalog: Catalog, location: Location) -> None:
-    """Only a primary key, and PostgreSQL's named NOT NULL, say anything of the columns."""
+    """Only a key, and PostgreSQL's named NOT NULL, say anything of the columns."""
+    note_keys(cursor, relation, catalog)
     kind = cursor.find("PRIMARY KEY", "NOT NULL")
     if kind is None:
         return
@@ -52,6 +53,27 @@ def apply_constraint(cursor: Cursor, relation: Relation, catalog: Catalog, locat
         column.in_key = column.in_key or kind == "PRIMARY KEY"
         if column.nullable is not False:
             column.nullable, column.location = False, location
+
+
+def note_keys(definition: Cursor, relation: Relation, catalog: Catalog, column: Column | None = None) -> None:
+    """Those that a constraint declares, or the definition of `column`."""
+    cursor, name = Cursor(definition.rest), None
+    while kind := cursor.find("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "REFERENCES", "CHECK", "NOT NULL"):
+        if kind in ("PRIMARY KEY", "UNIQUE") and (column or cursor.has("(")):
+            if column is None and kind == "UNIQUE" and catalog.dialect == "mysql":
+                cursor.take("KEY", "INDEX")
+                name = name if cursor.sees("(", "USING") else cursor.name().text
+            columns = [column] if column else key_columns(cursor, relation, catalog)
+            relation.add_key(columns, name, is_primary=kind == "PRIMARY KEY")
+        is_named = kind == "CONSTRAINT" and cursor and not cursor.sees("PRIMARY KEY", "UNIQUE")
+        name = cursor.token().text if is_named else None
+
+
+def key_columns(cursor: Cursor, relation: Relation, catalog: Catalog) -> list[Column]:
+    """Those in the next brackets. There are none when one is an expression."""
+    cursor.until("(")
+    found = [relation.column(catalog.spelled(item.token())) for item in cursor.bracketed().items()]
+    return [] if None in found else list(filter(None, found))
 
 
 def read_column(cursor: Cursor, catalog: Catalog, location: Location) -> Column:

@@ -8,7 +8,7 @@ from lastro.contract.types import STRING, DataType
 from lastro.evolution.producer.migrations.altering import Alteration
 from lastro.evolution.producer.migrations.catalog import Catalog, Name, UnknownNameError
 from lastro.evolution.producer.migrations.creating import Creation
-from lastro.evolution.producer.migrations.definitions import read_definition
+from lastro.evolution.producer.migrations.definitions import key_columns, read_definition
 from lastro.evolution.producer.migrations.procedures import Procedures
 from lastro.evolution.producer.migrations.relation import Column
 from lastro.evolution.producer.migrations.statements import ROUTINES, Statement, routine_kind, statements
@@ -104,10 +104,34 @@ class Replay:
                 self._alter(statement, cursor)
             case "DROP", "TABLE" | "TABLES" | "VIEW":
                 self._drop(statement, cursor, is_view=kind == "VIEW")
+            case "CREATE", "INDEX" if "UNIQUE" in modifiers:
+                with suppress(UnreadableError, UnknownNameError):
+                    self._add_index(cursor)
+            case "DROP", "INDEX":
+                with suppress(UnreadableError, UnknownNameError):
+                    self._drop_index(statement, cursor)
             case _, "SCHEMA":
                 self._schema(statement, cursor, verb)
             case _, "TYPE" | "DOMAIN":
                 self._type(statement, cursor, verb, is_domain=kind == "DOMAIN")
+
+    def _add_index(self, cursor: Cursor) -> None:
+        before = cursor.until("ON").until("USING").rest
+        cursor.need("ON ONLY", "ON")
+        relation = self._catalog.find(self._catalog.read_name(cursor))
+        if relation and not cursor.has("WHERE"):  # a partial index lets the other rows repeat
+            relation.add_key(key_columns(cursor, relation, self._catalog), before[-1].text if before else None)
+
+    def _drop_index(self, statement: Statement, cursor: Cursor) -> None:
+        cursor.take("CONCURRENTLY")
+        cursor.take("IF EXISTS")
+        for item in cursor.items():
+            index = self._catalog.read_name(item)
+            table = self._catalog.find(self._catalog.read_name(item)) if item.take("ON") else None
+            home = self._catalog.home(index)[0]
+            for (schema, _), relation in self._catalog.relations.items():
+                if relation is table or (table is None and schema == home):
+                    relation.drop_key(index.name, statement.location)
 
     def _alter(self, statement: Statement, cursor: Cursor) -> None:
         if_present = bool(cursor.take("IF EXISTS")) or statement.guard == "existence"
