@@ -181,6 +181,7 @@ def test_a_mistake_is_an_error_check_before_dbt_starts(dbt, project, settings, r
         ("{% if target.type == 'duckdb' %} 1 {% endif %} {# target.schema | upper #}", False),
         ("{{ config(enabled=target.schema != 'beta') }}", True),
         ("{{ target.schema | upper }}", True),
+        ("{{ config(enabled=this.schema != 'beta') }}", True),
         ("{% set t = target %}", True),
         ("{{ env_var('LASTRO_TENANT') }}", True),
     ],

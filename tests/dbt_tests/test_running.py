@@ -145,3 +145,25 @@ def test_a_declared_package_is_installed_once_and_one_of_the_images_needs_no_dec
     assert (second.checks, second.deps) == (first.checks, first.deps)
     assert second.output.count("Running with dbt") == 1
     assert contents("project") == before
+
+
+def test_hooks_stored_failures_and_a_default_selector_work_as_in_dbt():
+    write("project/dbt_project.yml", "name: clock\non-run-start: create view late as select * from punches\n")
+    write("project/selectors.yml", "selectors: [{name: daily, default: true, definition: 'tag:daily'}]")
+    write(
+        "project/models/sources.yml",
+        """
+        version: 2
+        sources:
+          - name: main
+            tables:
+              - name: late
+                columns:
+                  - name: way
+                    tests:
+                      - not_null: {name: daily, config: {tags: [daily], store_failures: true}}
+                      - unique: {name: weekly}
+        """,
+    )
+    outcome = run_once("project", duckdb_file("a.duckdb", CLOCK))
+    assert verdicts(outcome) == {"daily": ("failed", 1), "weekly": ("skipped", None)}

@@ -30,6 +30,11 @@ def test_a_hundred_tests_on_duckdb_for_many_tenants_with_one_parse():
     next_pass = run_once("project", tenants[1], cache=Path("cache"))
     assert (verdicts(next_pass), next_pass.output) == (verdicts(outcomes[1]), "")
 
+    endless = "alter table t0 rename to few; create view t0 as select few.* from few, range(1000000000000000)"
+    with DbtTests(Path("project"), cache=Path("cache")) as tests:
+        stopped = run(tests, duckdb_file("slow.duckdb", random_tables(0, [9] * 5) + endless), timeout=2)
+    assert (stopped.checks[0].status, stopped.checks[0].wording.id) == ("error", "dbt_tests.out_of_time")
+
 
 def test_on_postgres_with_no_password_in_any_file(monkeypatch):
     write("project/models/sources.yml", random_sources(2, tables=3, rounds=4))

@@ -40,6 +40,7 @@ _JINJA = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
 _HARMLESS = re.compile(
     r"^\{\{-?\s*target\.(?:schema|dataset|database|dbname|project)\s*-?\}\}$|\btarget\.(?:type|name)\b"
 )
+_TENANTS_OWN = re.compile(r"\btarget\b|\benabled\b.*\b(?:this|schema|database)\b", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ class Project:
     def depends_on_tenant(self) -> bool:
         """Whether parsing it for one tenant might give other tests than for the next."""
         blocks = (_HARMLESS.sub("", block) for block in _JINJA.findall(self.code))
-        return "LASTRO_" in self.code or any(re.search(r"\btarget\b", block) for block in blocks)
+        return "LASTRO_" in self.code or any(map(_TENANTS_OWN.search, blocks))
 
     @cached_property
     def depends_on_moment(self) -> bool:

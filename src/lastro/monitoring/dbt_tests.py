@@ -74,7 +74,8 @@ class DbtTests:
 
     def run(self, tenant: str, server: Server, *, base: Path, now: datetime, timeout: float | None) -> DbtOutcome:
         """`base` is where the server's relative paths start. Whatever goes wrong comes back as `error` checks."""
-        progress, failure = _Progress(), None
+        progress = _Progress()
+        failure: LastroError | None = None
         for name, value in os.environ.items():
             if name.startswith("DBT_ENV_SECRET"):
                 progress.secrets.keep(value)
