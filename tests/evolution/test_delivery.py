@@ -108,6 +108,8 @@ INDEXED = "CREATE TABLE t (a int NOT NULL, b int); CREATE UNIQUE INDEX i ON t US
             [("key-removed", 2)],
         ),
         ("postgres", f"{BOTH_KEYS}; ALTER TABLE t DROP CONSTRAINT t_b_fkey", []),
+        ("postgres", f"{INDEXED}; DROP INDEX i; CREATE UNIQUE INDEX ON t (abs(b)) WHERE b IS NOT NULL", []),
+        ("postgres", f"{INDEXED}; DROP INDEX i; CREATE UNIQUE INDEX ON t (b) WHERE a > 0", [("unique-removed", 3)]),
         ("mysql", f"{BOTH_KEYS}; ALTER TABLE t DROP PRIMARY KEY", [("key-removed", 2)]),
         ("mysql", "ALTER TABLE t ADD UNIQUE KEY u (b); DROP INDEX u ON t", [("unique-removed", 2)]),
     ],

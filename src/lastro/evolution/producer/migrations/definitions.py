@@ -70,10 +70,10 @@ def note_keys(definition: Cursor, relation: Relation, catalog: Catalog, column: 
 
 
 def key_columns(cursor: Cursor, relation: Relation, catalog: Catalog) -> list[Column]:
-    """Those in the next brackets. There are none when one is an expression."""
+    """Those in the next brackets. Where `lower(email)` cannot repeat, neither can `email`."""
     cursor.until("(")
-    found = [relation.column(catalog.spelled(item.token())) for item in cursor.bracketed().items()]
-    return [] if None in found else list(filter(None, found))
+    found = (relation.column(catalog.spelled(token)) for token in cursor.bracketed().rest if token.kind != "string")
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def read_column(cursor: Cursor, catalog: Catalog, location: Location) -> Column:

@@ -119,8 +119,14 @@ class Replay:
         before = cursor.until("ON").until("USING").rest
         cursor.need("ON ONLY", "ON")
         relation = self._catalog.find(self._catalog.read_name(cursor))
-        if relation and not cursor.has("WHERE"):  # a partial index lets the other rows repeat
-            relation.add_key(key_columns(cursor, relation, self._catalog), before[-1].text if before else None)
+        if relation is None:
+            return
+        columns = key_columns(cursor, relation, self._catalog)
+        cursor.find("WHERE")
+        # A partial index lets the other rows repeat, unless it leaves out only its own nulls.
+        condition = {token.text.lower() for token in cursor.rest} - {column.name.lower() for column in columns}
+        if not cursor or {"is", "not", "null"} <= condition <= {"is", "not", "null", "and", "(", ")"}:
+            relation.add_key(columns, before[-1].text if before else None)
 
     def _drop_index(self, statement: Statement, cursor: Cursor) -> None:
         cursor.take("CONCURRENTLY")
