@@ -154,3 +154,14 @@ def test_a_conversion_from_the_data_contract_specification_is_no_change():
     fields = table(column("id", "string", options={"maxLength": 9}), name="vendas")
     new = save("new.json", document(schema=[fields], team={"name": "sales"}, status=None))
     assert lastro.diff(old, new).changes == ()
+
+
+@pytest.mark.parametrize(("key", "old", "new"), [("precision", 10, 5), ("scale", 2, 0), ("pii", True, False)])
+def test_a_custom_property_that_only_another_format_reads_is_not_passed(key, old, new):
+    assert rules(of_column(custom(**{key: old}), custom(**{key: new}))) == ["unknown-change"]
+
+
+@pytest.mark.parametrize(("port", "expected"), [(5432, []), (6432, ["table-moved"])])
+def test_stating_the_usual_port_moves_nothing(port, expected):
+    server = {"server": "prod", "type": "postgres", "host": "db", "database": "loja"}
+    assert rules(compared(document(servers=[server]), document(servers=[server | {"port": port}]))) == expected

@@ -1,21 +1,22 @@
 """Compares custom properties, a few of which mean something to lastro."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from lastro.contract.model import Values
 from lastro.evolution.difference import Difference, Place, changed
 from lastro.evolution.edition import meaning, shown
 from lastro.evolution.policy import DEPRECATION_DATES
 
-# Compared where they take effect: as a criticality, a period, a deprecation, a type or a classification.
-_ELSEWHERE = ("criticality", "deprecationPeriod", "noticePeriod", "deprecated", "precision", "scale", "pii")
+# Compared where they take effect: as a criticality, a period or a deprecation.
+_ELSEWHERE = ("criticality", "deprecationPeriod", "noticePeriod", "deprecated")
+DCS_COPIES = ("precision", "scale", "pii")  # only that format's reader makes them a type and a classification too
 _WORDING = ("acceptedChanges", "consumers", "usage", "limitations", "billing", "description", *DEPRECATION_DATES)
 
 
-def custom_changes(old: Values, new: Values, place: Place) -> Iterator[Difference]:
+def custom_changes(old: Values, new: Values, place: Place, skipped: Collection[str] = ()) -> Iterator[Difference]:
     for key in {**old, **new}:
         was, now = old.get(key), new.get(key)
-        if key not in _ELSEWHERE and meaning(was) != meaning(now):
+        if key not in (*_ELSEWHERE, *skipped) and meaning(was) != meaning(now):
             rule = _rule(key, meaning(was), meaning(now))
             yield changed(rule, place.at(now.location if now else None), key, shown(was), shown(now))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lastro.contract.model import Column, Element, Table
 from lastro.evolution.catalog import READERS, WRITERS
 from lastro.evolution.constraint_changes import constraint_changes
-from lastro.evolution.custom_changes import custom_changes
+from lastro.evolution.custom_changes import DCS_COPIES, custom_changes
 from lastro.evolution.difference import Difference, Place, changed
 from lastro.evolution.edition import Edition, meaning
 from lastro.evolution.pairing import Pairing, pair_elements
@@ -173,7 +173,8 @@ class SchemaWalk:
         elif is_deprecated(old) and not is_deprecated(new):
             yield changed("wording-changed", at("deprecated"), "deprecated", "true", "false")
         yield from criticality_changes(_rank(old), _rank(new), at("criticalDataElement"))
-        yield from custom_changes(old.custom, new.custom, place)
+        is_dcs = any(edition.contract.format == "dcs" for edition in self._editions)
+        yield from custom_changes(old.custom, new.custom, place, DCS_COPIES if is_dcs else ())
         yield from quality_changes(old, new, self._editions, place, renames)
         yield from unmodelled_changes(scope, old.location, new.location, self._editions, place)
 

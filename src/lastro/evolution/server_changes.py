@@ -12,6 +12,7 @@ _ADDRESS = (
     "type", "host", "port", "account", "project", "catalog", "database", "dataset", "schema", "table", "topic",
     "stream", "path", "location", "endpointUrl", "region", "serviceName", "format", "delimiter", "encoding",
 )  # fmt: skip
+_USUAL_PORTS = {"postgres": "5432", "mysql": "3306", "sqlserver": "1433", "oracle": "1521", "redshift": "5439"}
 _NOT_PRODUCTION = ("dev", "development", "test", "testing", "staging", "qa", "uat", "sandbox", "ci")
 
 
@@ -46,7 +47,10 @@ def _harmless(key: str, setting: Node | None) -> str | None:
 
 def _address(server: Server) -> dict[str, str]:
     address = {key: text for key in _ADDRESS if (text := meaning(server.settings.get(key)))}
-    return address | {"type": server.type.lower().replace("postgresql", "postgres")}
+    address["type"] = server.type.lower().replace("postgresql", "postgres")
+    if port := _USUAL_PORTS.get(address["type"]):
+        address.setdefault("port", port)
+    return address
 
 
 def _rule_of_move(server: Server) -> str:
