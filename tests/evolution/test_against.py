@@ -10,6 +10,7 @@ from support.contracts import dcs_text
 from support.producers import dbt
 
 import lastro
+from lastro.report.diff import as_entries
 
 FILE = "contracts/vendas.odcs.yaml"
 CONTRACT = """\
@@ -194,3 +195,12 @@ def test_two_files_load_no_engine():
     save("a.json", document(VALOR))
     save("b.json", document())
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""
+
+
+def test_an_annotation_is_placed_from_the_root_of_the_repository(monkeypatch):
+    write(FILE, CONTRACT)
+    commit()
+    write(FILE, CONTRACT.replace("valor", "valor_total"))
+    monkeypatch.chdir("contracts")
+    [entry] = as_entries(lastro.diff(against="main"))
+    assert entry.file == FILE

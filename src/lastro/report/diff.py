@@ -1,5 +1,7 @@
 """The result of `diff`, for a terminal and for CI services."""
 
+from pathlib import Path
+
 import click
 
 from lastro.messages import Message
@@ -18,11 +20,20 @@ def as_text(result: DiffResult) -> str:
 
 def as_entries(result: DiffResult) -> list[Entry]:
     entries = [
-        Entry(change.rule, _LEVELS[change.response], _in_full(change), change.file, change.line, change.contract)
+        Entry(
+            change.rule, _LEVELS[change.response], _in_full(change), _rooted(change.file), change.line, change.contract
+        )
         for change in result.changes
     ]
     named, fine = {change.contract for change in result.changes}, str(Message("diff.unchanged"))
     return entries + [Entry("diff", "passed", fine, c.file, None, c.id) for c in result.contracts if c.id not in named]
+
+
+def _rooted(file: str) -> str:
+    """A CI service looks for it from the repository's root, wherever the job ran."""
+    path = Path(file).resolve()
+    root = next((folder for folder in path.parents if (folder / ".git").exists()), None)
+    return path.relative_to(root).as_posix() if root and "://" not in file else file
 
 
 def summary(result: DiffResult) -> Message:
