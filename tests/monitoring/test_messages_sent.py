@@ -114,3 +114,38 @@ def test_an_owner_hears_only_of_their_own_contracts(chat):
     bodies = heard(chat)
     assert [item.partition(":")[0] for item in bodies["bia"]["items"]] == ["FAIL staff.present"]
     assert (len(bodies["a"]["items"]), bodies["a"]["owners"]) == (2, ["ana", "bia"])
+
+
+@pytest.mark.parametrize("text", ["schema: [", odcs_text("schema: []"), odcs_text("schema: 5")])
+def test_a_contract_that_does_not_load_is_told_and_the_others_are_checked(chat, text):
+    project(f"webhook: {chat.url('json')}\nowners: {{bia: '{chat.url('json', 'bia')}'}}", acme=BAD)
+    write("contracts/hr.odcs.yaml", text)
+    done = cli("monitor")
+    assert done.code == 2
+    assert "ERROR acme  contracts/hr.odcs.yaml: The contract could not be loaded" in done.out
+    items = [item.partition(":")[0] for item in heard(chat)["a"]["items"]]
+    assert items == ["FAIL orders.total.minimum", "ERROR contracts/hr.odcs.yaml"]
+
+
+def test_a_failure_is_not_new_again_after_its_contract_was_broken(chat):
+    project(f"webhook: {chat.url('json')}\nnotify: change", acme=BAD)
+    sound = Path("contracts/shop.odcs.yaml").read_text()
+    told = []
+    for day, text in enumerate([sound, "schema: [", "schema: [", sound]):
+        write("contracts/shop.odcs.yaml", text)
+        on_day(day)
+        told.append([item.partition(":")[0] for body in heard(chat).values() for item in body["items"]])
+    assert told == [
+        ["NEW FAIL orders.total.minimum"],
+        ["NEW ERROR contracts/shop.odcs.yaml"],
+        [],
+        ["OK contracts/shop.odcs.yaml", "FAIL orders.total.minimum"],
+    ]
+
+
+@pytest.mark.parametrize("written", ["'${HOOK}'", "{url: '${HOOK}', kind: slack}", "'${NOT_SET:-}'"])
+def test_a_variable_that_holds_no_url_is_a_warning(monkeypatch, written):
+    monkeypatch.setenv("HOOK", f"no scheme/{SECRET}")
+    project(f"webhook: {written}", acme=GOOD)
+    done = cli("monitor")
+    assert (done.code, "no usable address" in done.err, SECRET in done.err) == (0, True, False)

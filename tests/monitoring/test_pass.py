@@ -192,3 +192,11 @@ def test_tenants_on_postgres_and_no_password_anywhere(monkeypatch):
     assert {each["name"]: each["status"] for each in done.json["tenants"]} == {"down": "error", schema.name: "failed"}
     kept = b"".join(path.read_bytes() for path in Path("lake").rglob("*") if path.is_file())
     assert POSTGRES_PASSWORD not in done.out + done.err + kept.decode(errors="replace")
+
+
+def test_a_fault_in_the_history_loses_no_result(monkeypatch):
+    project(acme=BAD)
+    monkeypatch.setattr("lastro.monitoring.visit.anomalies", lambda *_: 1 / 0)
+    [tenant] = lastro.monitor().tenants
+    assert (tenant.summary["fail"], tenant.summary["error"]) == (1, 1)
+    assert Path(tenant.report).is_file()

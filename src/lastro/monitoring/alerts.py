@@ -88,6 +88,8 @@ def _problem(found: Sequence[tuple[str, Check]], tenants: int) -> Message:
     if tenants == 1:
         is_plain = check.status in ("failed", "warned") or check.wording.id in _PLAIN_ERRORS
         finding = check.wording if is_plain else Message("monitor.alert.see_report")
+        if check.wording.id == "monitor.not_loaded":  # the parser's words may quote a password
+            finding = Message("monitor.alert.not_loaded")
         return Message("monitor.alert.problem", label=label, check=check.id, finding=finding)
     names = list(dict.fromkeys(name for name, _ in sorted(found, key=lambda each: -(each[1].failed_rows or 0))))
     where = Message("monitor.alert.where", count=len(names), of=tenants, names=_some(names))

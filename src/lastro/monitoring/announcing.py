@@ -21,8 +21,8 @@ class _Audience:
 
 
 class Announcer:
-    def __init__(self, store: Store, owners: Mapping[str, Channel]) -> None:
-        self._store, self._owners = store, owners
+    def __init__(self, store: Store, owners: Mapping[str, Channel], *, all_loaded: bool) -> None:
+        self._store, self._owners, self._all_loaded = store, owners, all_loaded
         self._audiences: dict[Webhook, dict[str, _Audience]] = defaultdict(dict)  # then by tenant
         self._told: dict[str, dict[str, frozenset[Failure]]] = {}  # by tenant, then by audience
         self._warnings = [channel.fault for channel in owners.values() if channel.fault]
@@ -61,7 +61,8 @@ class Announcer:
             except LastroError as error:
                 self._warnings.append(Message("monitor.not_remembered", cause=error.message))
                 self._told[name] = {}
-        return news_of(audience.tenant.suites, self._told[name].get(audience.name, frozenset()))
+        told = self._told[name].get(audience.name, frozenset())
+        return news_of(audience.tenant.suites, told, all_loaded=self._all_loaded)
 
     def _remember(self, news: Sequence[tuple[_Audience, News]]) -> Iterator[Message]:
         for audience, fresh in news:

@@ -20,8 +20,11 @@ class News:
     standing: frozenset[Failure] = frozenset()  # all that the chat will have heard of, once it is told
 
 
-def news_of(suites: Sequence[Suite], told: frozenset[Failure]) -> News:
-    """A check that did not run has not recovered, and is not new when it fails again."""
+def news_of(suites: Sequence[Suite], told: frozenset[Failure], *, all_loaded: bool) -> News:
+    """A check that did not run has not recovered, and is not new when it fails again.
+
+    A suite that is gone is forgotten, unless it may be a contract that did not load.
+    """
     statuses = {(suite.name, check.id): check.status for suite in suites for check in suite.result.checks}
     ran = {suite for (suite, _), status in statuses.items() if status not in ("error", "skipped")} | {OWN_SUITE}
 
@@ -32,7 +35,7 @@ def news_of(suites: Sequence[Suite], told: frozenset[Failure]) -> News:
     failing = frozenset((suite, check, status) for (suite, check), status in statuses.items() if status in FAILING)
     recovered = frozenset((suite, check) for suite, check, _ in told if has_recovered(suite, check))
     known = {suite.name for suite in suites}
-    kept = {each for each in told if each[:2] not in recovered and each[0] in known}
+    kept = {each for each in told if each[:2] not in recovered and (each[0] in known or not all_loaded)}
     return News(failing - told, recovered, failing | kept)
 
 

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from lastro.messages import LastroError, Location, Message, did_you_mean
 from lastro.monitoring.announcing import Announcer
-from lastro.monitoring.contracts import Watched
 from lastro.monitoring.dbt_tests import DbtTests
 from lastro.monitoring.discovery import with_discovered
 from lastro.monitoring.reports import safe_task_id
@@ -51,7 +50,6 @@ def monitor(
         lake = Path(lake or os.environ.get("LASTRO_LAKE") or "lake")
         visitor = Visitor(
             settings=settings,
-            contracts=[Watched(name, contract) for name, contract in settings.contracts.items()],
             store=open_store(settings.reports, settings.folder, lake, stack),
             dbt=_dbt(settings, lake, stack),
             task_id=task_id,
@@ -59,7 +57,7 @@ def monitor(
             stopping=threading.Event(),
         )
         results = _visit_all(visitor, chosen, on_tenant)
-        announcer = Announcer(visitor.store, settings.owners)
+        announcer = Announcer(visitor.store, settings.owners, all_loaded=not settings.unloaded)
         for tenant, result in zip(chosen, results, strict=True):
             announcer.add(result, tenant.channel)
         if faults:

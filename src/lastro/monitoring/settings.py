@@ -1,18 +1,18 @@
 """Reads lastro.yaml. An unknown key is an error, with its line and the nearest known one."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 
-from lastro.check.request import contracts_at
 from lastro.check.sources.servers import Secrets
 from lastro.contract.document import Node
-from lastro.contract.model import Contract, Server, ServiceLevel
+from lastro.contract.model import Server, ServiceLevel
 from lastro.contract.yaml_loader import load_document
 from lastro.messages import LastroError, Message
+from lastro.monitoring.contracts import Watched
 from lastro.monitoring.environment import document_for
+from lastro.monitoring.loading import Unloaded, load_contracts
 from lastro.monitoring.tenants import Channel, Tenant, name_fault, server_of
 from lastro.notify import read_webhook
 from lastro.rules.service_levels import duration
@@ -26,7 +26,8 @@ _NOTIFY = ("always", "failure", "change")
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     folder: Path
-    contracts: Mapping[str, Contract]  # by a name that stays the same from pass to pass
+    contracts: Sequence[Watched]
+    unloaded: Sequence[Unloaded]
     dbt_project: Path | None
     fuse: bool
     dbt_cache: Path | None
@@ -45,17 +46,18 @@ class Settings:
 def load_settings(path: Path) -> Settings:
     folder, root = (path, document_for(path)) if path.is_dir() else (path.parent, load_document(path))
     root.allow_only(*_KEYS, *_CHANNEL_KEYS)
-    if not (root.get("contracts") or root.get("dbt")):
+    contracts, unloaded = load_contracts(root.get("contracts"), folder)
+    if not (contracts or unloaded or root.get("dbt")):
         raise LastroError(Message("monitor.nothing_to_check"), root.location)
     dbt = _section(root, "dbt", "project").allow_only("project", "fuse", "cache")
     reports = _section(root, "reports", "path").allow_only("path", "retention")
-    contracts = _contracts(root.get("contracts"), folder)
     channel = _channel(root, Channel())
     fuse, cache, retention = dbt.get("fuse"), _expanded(dbt, "cache"), reports.get("retention")
     jobs, timeout, samples = root.get("jobs"), root.get("timeout"), root.get("samples")
     return Settings(
         folder=folder,
         contracts=contracts,
+        unloaded=unloaded,
         dbt_project=_project(dbt, folder) if root.get("dbt") else None,
         fuse=fuse.flag() if fuse else True,
         dbt_cache=folder / cache if cache else None,
@@ -65,7 +67,7 @@ def load_settings(path: Path) -> Settings:
         channel=channel,
         tenants=_tenants(root, channel),
         discover=_discovery(root),
-        owners=_owners(root, contracts, channel),
+        owners=_owners(root, contracts, channel, all_loaded=not unloaded),
         jobs=jobs.whole_number(1) if jobs else 4,
         timeout=_span(timeout, "s").total_seconds() if timeout else 3600,
         samples=samples.whole_number() if samples else 5,
@@ -94,24 +96,6 @@ def _project(dbt: Node, folder: Path) -> Path:
     return project
 
 
-def _contracts(node: Node | None, folder: Path) -> dict[str, Contract]:
-    if node is None:
-        return {}
-    try:
-        contracts = contracts_at(folder / each.text() for each in node.one_or_many())
-    except LastroError as error:
-        raise error.at(node.location) from None
-    uses = Counter(contract.id for contract in contracts)
-    uses.update(["dbt", "monitor"])  # the other suites
-
-    def name(contract: Contract) -> str:
-        path = Path(contract.location.path)
-        file = path.relative_to(folder) if path.is_relative_to(folder) else path
-        return contract.id if uses[contract.id] == 1 else f"{contract.id} ({file.as_posix()})"
-
-    return {name(contract): contract for contract in contracts}
-
-
 def _channel(node: Node, inherited: Channel) -> Channel:
     given = [each for key in _WEBHOOK_KEYS if (each := node.get(key))]
     if given[1:]:
@@ -122,9 +106,10 @@ def _channel(node: Node, inherited: Channel) -> Channel:
     try:
         return Channel(read_webhook(given[0]), notify)
     except LastroError as error:
-        if "variable" not in error.message.params:
+        url = (given[0].get("url") if isinstance(given[0].value, dict) else None) or given[0]
+        if error.message.id not in ("webhook.unset", "webhook.not_a_url") or "${" not in url.written:
             raise
-        # One missing secret must not stop the checks, nor send this tenant's results to the shared chat.
+        # One missing or mistyped secret must not stop the checks, nor send this tenant's results to the shared chat.
         return Channel(None, notify, Message("monitor.no_webhook", cause=str(error)))
 
 
@@ -162,9 +147,10 @@ def _discovery(root: Node) -> Node | None:
     return node
 
 
-def _owners(root: Node, contracts: Mapping[str, Contract], channel: Channel) -> dict[str, Channel]:
+def _owners(root: Node, contracts: Sequence[Watched], channel: Channel, *, all_loaded: bool) -> dict[str, Channel]:
     listed = root.get("owners") or Node({}, root.location)
-    listed.allow_only(*(contract.owner for contract in contracts.values() if contract.owner))
+    if all_loaded:  # or the name may be that of a broken contract's owner
+        listed.allow_only(*(each.contract.owner for each in contracts if each.contract.owner))
     owners = {}
     for name in listed.entries():
         node = _section(listed, name, "webhook").allow_only(*_CHANNEL_KEYS)

@@ -15,6 +15,7 @@ from lastro.monitoring.contracts import Examined, Watched
 from lastro.monitoring.dbt_tests import DbtOutcome, DbtTests
 from lastro.monitoring.deadline import Deadline
 from lastro.monitoring.history import History, Pass, TableState, key_of
+from lastro.monitoring.loading import Unloaded
 from lastro.monitoring.settings import Settings
 from lastro.monitoring.stores import Store
 from lastro.monitoring.tenants import Tenant
@@ -38,7 +39,6 @@ class Visitor:
     """What all tenants share. None of it changes during a pass."""
 
     settings: Settings
-    contracts: Sequence[Watched]
     dbt: DbtTests | None
     store: Store
     task_id: str
@@ -53,8 +53,9 @@ class Visitor:
             return self._with_error(TenantResult(name=tenant.name, suites=()), "tenant", _cause(error, deadline))
 
     def _visit(self, tenant: Tenant, deadline: Deadline) -> TenantResult:
-        examined = {each: self._examined(each, tenant, deadline) for each in self.contracts}
+        examined = {each: self._examined(each, tenant, deadline) for each in self.settings.contracts}
         suites = [Suite(each.name, found.result, each.contract.owner) for each, found in examined.items()]
+        suites += map(_not_loaded, self.settings.unloaded)
         result, deps = TenantResult(name=tenant.name, suites=tuple(suites)), None
         if self.dbt:
             checked, outcome = self._dbt_tests(self.dbt, tenant, deadline)
@@ -66,8 +67,8 @@ class Visitor:
         result = self._with_history(result, examined)
         try:
             result = reports.write_reports(self.store, result, self.task_id, self.now, deps)
-        except LastroError as error:
-            return self._with_error(result, "report", Message("monitor.no_report", cause=error.message))
+        except Exception as error:  # the results must still reach the log and the chat
+            return self._with_error(result, "report", Message("monitor.no_report", cause=_fault(error)))
         return reports.without_expired(self.store, result, self.now, self.settings.retention)
 
     def _examined(self, watched: Watched, tenant: Tenant, deadline: Deadline) -> Examined:
@@ -90,7 +91,7 @@ class Visitor:
     def _dbt_server(self, tenant: Tenant) -> Server:
         if isinstance(tenant.server, Server):
             return tenant.server
-        servers = [each.server_for(tenant) for each in self.contracts]
+        servers = [each.server_for(tenant) for each in self.settings.contracts]
         if len({repr(sorted((key, node.written) for key, node in each.settings.items())) for each in servers}) != 1:
             raise LastroError(Message("monitor.dbt_server"))
         return servers[0]
@@ -110,12 +111,13 @@ class Visitor:
                 suites.append(replace(suite, result=replace(suite.result, checks=checks)))
             result = replace(result, suites=tuple(suites), warnings=tuple(history.warnings))
             history.add(current, result, self.task_id)
-        except LastroError as error:
-            return self._with_error(result, "history", Message("monitor.no_history", cause=error.message))
+        except Exception as error:  # the results must still reach the report
+            return self._with_error(result, "history", Message("monitor.no_history", cause=_fault(error)))
         return result
 
     def _measured(self, result: TenantResult, examined: dict[Watched, Examined], earlier: Sequence[Pass]) -> Pass:
-        current, before = Pass(self.now), earlier[-1].tables if earlier else {}
+        # Not only the last pass, which lacks the tables of a contract that did not load.
+        current, before = Pass(self.now), {key: state for each in earlier for key, state in each.tables.items()}
         for watched, found in examined.items():
             for table in watched.contract.tables:
                 key = key_of(watched.name, table.name)
@@ -131,11 +133,20 @@ class Visitor:
         return replace(result, suites=(*result.suites, suite))
 
 
+def _not_loaded(contract: Unloaded) -> Suite:
+    wording = Message("monitor.not_loaded", cause=str(contract.error))
+    return Suite(OWN_SUITE, errors(contract.name, [wording], contract.error.location or Location(contract.name)))
+
+
 def _with_reason(check: Check) -> Check:
     """Reports group the checks that were skipped by their reason."""
     if check.status != "skipped" or "reason" in check.wording.params:
         return check
     return replace(check, wording=Message("check.not_run", rule=check.id, reason=check.wording))
+
+
+def _fault(error: Exception) -> Message:
+    return error.message if isinstance(error, LastroError) else Message("monitor.fault", error=type(error).__name__)
 
 
 def _cause(error: Exception, deadline: Deadline) -> Message:

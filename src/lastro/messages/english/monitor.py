@@ -4,7 +4,7 @@ WORDING = {
     "monitor.nothing_to_check": "There is nothing to check. Give `contracts`, `dbt` or both.",
     "monitor.no_project": "There is no dbt project folder {path}.",
     "monitor.two_webhooks": "`webhook` and `data_validation_webhook` are one setting. Keep one.",
-    "monitor.no_webhook": "A webhook has no address, so it gets no message. {cause}",
+    "monitor.no_webhook": "A webhook has no usable address, so it gets no message. {cause}",
     "monitor.no_tenants": "`tenants` is empty. List some, or remove it to check each contract's own server.",
     "monitor.bad_tenant_name": "{name:q} cannot name a tenant. Use up to 100 letters, digits and `_`, "
     "with spaces and `. - @ +` only between them.",
@@ -27,6 +27,8 @@ WORDING = {
     "monitor.not_remembered": "A failure may be announced again. {cause}",
     "monitor.deleted": "Deleted data validation file {name} (Retention Policy).",
     "monitor.about_tenant": "{tenant}: {warning}",
+    "monitor.not_loaded": "The contract could not be loaded, so it was not checked. {cause}",
+    "monitor.fault": "lastro met an unexpected {error}.",
     "monitor.which_server": "The contract has {servers:server|servers}, so it was not checked. "
     "Set `server` in lastro.yaml.",
     "monitor.dbt_server": "dbt has no one server to run on. Set `server` in lastro.yaml, or `LASTRO_SERVER`.",
@@ -66,6 +68,7 @@ WORDING = {
     "monitor.alert.where": " in {count:n} of {of:n} ({names})",
     "monitor.alert.more": "and {count:n} more",
     "monitor.alert.see_report": "It could not run. The log says why.",
+    "monitor.alert.not_loaded": "The contract could not be loaded. The log says why.",
     "monitor.alert.new": "NEW {item}",
     "monitor.alert.recovered": "OK {check}: recovered{where}",
 }
