@@ -73,6 +73,11 @@ def test_with_no_tenants_each_contract_is_checked_on_its_own_server():
         ("tenants: {'a\\b': }", "cannot name a tenant"),
         ("tenants: {acme: , ACME: }", "differ only in case"),
         ("owners: {anna: 'https://example.com/x'}", "Did you mean `ana`?"),
+        ("reports: {retention: 6m}", "Write `6min` or `6mo`"),
+        ("tenants: {a: {server: {type: duckdb, database: x, shema: a}}}", "`shema`. Did you mean `schema`?"),
+        ("tenants: {a: {server: {type: postgres, dataset: a}}}", "`dataset`. Did you mean `schema`?"),
+        ("webhook: {url:http://127.0.0.1/secret}", "lastro.yaml:1: Put a space after the colon of `url`,"),
+        ("tenants: {a: {webhook: ${HOOK}}}", 'quotes around a variable: `"${HOOK}"`'),
         ("discover: {}", "either `query` or `schemas`"),
     ],
 )
@@ -192,6 +197,11 @@ def test_tenants_on_postgres_and_no_password_anywhere(monkeypatch):
     assert {each["name"]: each["status"] for each in done.json["tenants"]} == {"down": "error", schema.name: "failed"}
     kept = b"".join(path.read_bytes() for path in Path("lake").rglob("*") if path.is_file())
     assert POSTGRES_PASSWORD not in done.out + done.err + kept.decode(errors="replace")
+
+
+def test_tenants_may_be_a_list_of_names():
+    project("tenants: [acme, beta]", acme=GOOD, beta=BAD)
+    assert statuses(lastro.monitor()) == {"acme": "passed", "beta": "failed"}
 
 
 def test_a_fault_in_the_history_loses_no_result(monkeypatch):

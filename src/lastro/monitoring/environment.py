@@ -1,6 +1,7 @@
 """The settings of a project's folder, as a container has them: its layout, and environment variables."""
 
 import os
+import re
 from pathlib import Path
 
 from lastro.contract.document import Node
@@ -8,12 +9,25 @@ from lastro.contract.yaml_loader import load_document, parse_document
 from lastro.messages import LastroError, Location, Message
 
 _DBT_SIGNS = ("dbt_project.yml", "models", "tests")
+_BARE_VARIABLE = re.compile(r"[\[{,]\s*(?:[\w-]+:\s+)?(\$\{\w+\})")
+
+
+def settings_document(path: Path) -> Node:
+    """Explains the likeliest slip: `${VAR}` needs no quotes on a line of its own, and does inside braces."""
+    try:
+        return load_document(path)
+    except LastroError as error:
+        if error.location and error.location.line:
+            lines = path.read_text("utf-8", "replace").split("\n")
+            if found := _BARE_VARIABLE.search("".join(lines[error.location.line - 1 : error.location.line])):
+                raise LastroError(Message("monitor.bare_variable", variable=found[1]), error.location) from None
+        raise
 
 
 def document_for(folder: Path) -> Node:
     """The folder's lastro.yaml if it has one, and otherwise the one that the environment amounts to."""
     if (folder / "lastro.yaml").exists():
-        return load_document(folder / "lastro.yaml")
+        return settings_document(folder / "lastro.yaml")
     here = Location(str(folder))
     entries: dict[str, Node | None] = {
         "contracts": Node("contracts", here, written="contracts") if (folder / "contracts").is_dir() else None,

@@ -1,5 +1,6 @@
 """Reads lastro.yaml. An unknown key is an error, with its line and the nearest known one."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -8,12 +9,11 @@ from pathlib import Path
 from lastro.check.sources.servers import Secrets
 from lastro.contract.document import Node
 from lastro.contract.model import Server, ServiceLevel
-from lastro.contract.yaml_loader import load_document
 from lastro.messages import LastroError, Message
 from lastro.monitoring.contracts import Watched
-from lastro.monitoring.environment import document_for
+from lastro.monitoring.environment import document_for, settings_document
 from lastro.monitoring.loading import Unloaded, load_contracts
-from lastro.monitoring.tenants import Channel, Tenant, name_fault, server_of
+from lastro.monitoring.tenants import Channel, Tenant, name_fault, refuse_mistyped_keys, server_of
 from lastro.notify import read_webhook
 from lastro.rules.service_levels import duration
 
@@ -44,7 +44,8 @@ class Settings:
 
 
 def load_settings(path: Path) -> Settings:
-    folder, root = (path, document_for(path)) if path.is_dir() else (path.parent, load_document(path))
+    folder, root = (path, document_for(path)) if path.is_dir() else (path.parent, settings_document(path))
+    _refuse_glued_keys(root)
     root.allow_only(*_KEYS, *_CHANNEL_KEYS)
     contracts, unloaded = load_contracts(root.get("contracts"), folder)
     if not (contracts or unloaded or root.get("dbt")):
@@ -62,7 +63,7 @@ def load_settings(path: Path) -> Settings:
         fuse=fuse.flag() if fuse else True,
         dbt_cache=folder / cache if cache else None,
         reports=_expanded(reports, "path"),
-        retention=_span(retention, "d") if retention else timedelta(days=7),
+        retention=_retention(retention) if retention else timedelta(days=7),
         server=root.get("server"),
         channel=channel,
         tenants=_tenants(root, channel),
@@ -72,6 +73,14 @@ def load_settings(path: Path) -> Settings:
         timeout=_span(timeout, "s").total_seconds() if timeout else 3600,
         samples=samples.whole_number() if samples else 5,
     )
+
+
+def _refuse_glued_keys(node: Node) -> None:
+    """YAML reads `{password:x}` as one key, and calling that key unknown would print the secret."""
+    for key, child in node.value.items() if isinstance(node.value, dict) else ():
+        if ":" in key and child.value is None:
+            raise LastroError(Message("monitor.glued_key", key=key.partition(":")[0]), child.location)
+        _refuse_glued_keys(child)
 
 
 def _section(root: Node, key: str, main_key: str) -> Node:
@@ -87,6 +96,13 @@ def _expanded(section: Node, key: str) -> str | None:
 def _span(node: Node, bare_unit: str) -> timedelta:
     node.text()
     return duration(ServiceLevel(node.key, node, node.location, bare_unit if node.written[-1:].isdigit() else None))
+
+
+def _retention(node: Node) -> timedelta:
+    """A wrong guess between minutes and months would delete reports that were meant to stay."""
+    if found := re.fullmatch(r"([0-9.]+)\s*m", node.text().strip().lower()):
+        raise LastroError(Message("monitor.minutes_or_months", amount=found[1]), node.location)
+    return _span(node, "d")
 
 
 def _project(dbt: Node, folder: Path) -> Path:
@@ -115,6 +131,9 @@ def _channel(node: Node, inherited: Channel) -> Channel:
 
 def _tenants(root: Node, channel: Channel) -> list[Tenant]:
     listed, shared = root.get("tenants"), root.get("server")
+    refuse_mistyped_keys(shared)
+    if listed and isinstance(listed.value, list):  # only names
+        listed = replace(listed, value={each.text(): Node({}, each.location, each.text()) for each in listed.value})
     if listed is None or not listed.entries():
         if root.get("discover"):
             return []
@@ -128,6 +147,7 @@ def _tenants(root: Node, channel: Channel) -> list[Tenant]:
         server = node.allow_only("server", *_CHANNEL_KEYS).get("server") or shared
         if server is None and len(listed.entries()) > 1:  # or two tenants would be given the same data
             node.need("server")
+        refuse_mistyped_keys(server)
         tenants[name.casefold()] = Tenant(name, server_of(name, server), _channel(node, channel))
     return list(tenants.values())
 
@@ -144,6 +164,7 @@ def _discovery(root: Node) -> Node | None:
         raise LastroError(Message("monitor.discover_same_server"), server.location)
     for each in (server, node.get("server") or server):
         each.need("type")
+        refuse_mistyped_keys(each)
     return node
 
 

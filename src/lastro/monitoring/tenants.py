@@ -3,16 +3,25 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from lastro.contract.document import Node
 from lastro.contract.model import Server
-from lastro.messages import Message
+from lastro.messages import LastroError, Message, did_you_mean
 from lastro.notify import Webhook
 
 # A name is a folder, and may fill a path or a setting. It is refused rather than mended, so no two become one.
 _NAME = re.compile(r"\w(?:[\w .@+-]{0,98}[\w-])?")
 _LONGEST_BYTES = 200
 TENANT_HOLE = re.compile(r"(?<!\$)\{tenant\}")
+_POSTGRES_KEYS = ("host", "port", "database", "schema", "user", "username", "password", "sslmode")
+_SERVER_KEYS = {
+    "duckdb": ("database", "path", "schema"),
+    "postgres": _POSTGRES_KEYS,
+    "postgresql": _POSTGRES_KEYS,
+    "bigquery": ("project", "dataset", "schema", "location", "keyfile", "maximum_bytes_billed", "maximumBytesBilled"),
+}
+_SAID_ELSEWHERE = {"dataset": "schema", "search_path": "schema", "dbname": "database", "db": "database"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,17 @@ def name_fault(name: str, others: Mapping[str, Tenant]) -> Message | None:
     if twin := others.get(name.casefold()):
         return Message("monitor.twin_tenants", name=name, twin=twin.name)
     return None
+
+
+def refuse_mistyped_keys(server: Node | None) -> None:
+    """A `schema` that went unread would check another tenant's data. Other keys pass, since ODCS has many."""
+    if server is None or not isinstance(server.value, dict):
+        return
+    known = _SERVER_KEYS.get((server.text_of("type") or "").lower(), ())
+    for key, node in server.value.items():
+        near = get_close_matches(_SAID_ELSEWHERE.get(key, key).lower(), known, n=1, cutoff=0.75)
+        if near and key not in known and near[0] not in server.value:
+            raise LastroError(Message("yaml.unknown_key", key=key, hint=did_you_mean(near[0], near)), node.location)
 
 
 def server_of(tenant: str, node: Node | None) -> Server | str | None:

@@ -5,6 +5,9 @@ WORDING = {
     "monitor.no_project": "There is no dbt project folder {path}.",
     "monitor.two_webhooks": "`webhook` and `data_validation_webhook` are one setting. Keep one.",
     "monitor.no_webhook": "A webhook has no usable address, so it gets no message. {cause}",
+    "monitor.glued_key": "Put a space after the colon of {key:q}, or YAML reads the key and its value as one word.",
+    "monitor.minutes_or_months": "`{amount}m` could be minutes or months. Write `{amount}min` or `{amount}mo`.",
+    "monitor.bare_variable": 'Inside braces or brackets, YAML needs quotes around a variable: `"{variable}"`.',
     "monitor.no_tenants": "`tenants` is empty. List some, or remove it to check each contract's own server.",
     "monitor.bad_tenant_name": "{name:q} cannot name a tenant. Use up to 100 letters, digits and `_`, "
     "with spaces and `. - @ +` only between them.",
