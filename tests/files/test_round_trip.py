@@ -58,3 +58,8 @@ def test_round_trip(names, cells, damage, delimiter, end, quoting, encoding, tit
     with patch.object(content, "CHUNK_BYTES", block):
         table = read(pack("".join(lines).encode(encoding)))
     assert (table.headers, table.rows, set(table.faults)) == (["id", *names], rows, faults)
+
+
+def test_a_delimiter_in_the_values_does_not_turn_the_header_into_a_title():
+    table = read(b"id,a,b,c,d,e\n0,,,,;\n1,,,,;,\n")
+    assert (table.headers, list(table.rows), list(table.faults)) == (["id", "a", "b", "c", "d", "e"], [3], [2])

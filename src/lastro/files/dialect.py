@@ -104,11 +104,12 @@ class _Reading:
     def below(self, header: Header) -> list[Row]:
         return [row for row in self._rows if row.line > header.row.line]
 
-    def score(self) -> tuple[bool, int, bool, int]:
+    def score(self) -> tuple[bool, int, bool, int, int]:
+        """On a tie, the reading that takes fewer lines for a title wins."""
         header = self._header.row if self._header else Row(0, [])
         others = sum(map("".join(header.cells).count, _DELIMITERS.replace(",", "")))
         is_clean = not header.is_broken and others < max(len(header.cells), 2)
-        return self.is_credible(), header.names_among(self._expected), is_clean, self._agreeing()
+        return self.is_credible(), header.names_among(self._expected), is_clean, self._agreeing(), -header.line
 
     def is_credible(self) -> bool:
         """False when the delimiter is only a character in the values of a single column."""
