@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-FORMAT = 1  # of a cached suite
+FORMAT = 2  # of a cached suite
 
 _RELATION = re.compile(r"\s*(ref|source)\s*\(\s*(['\"])([^'\"]+)\2\s*(?:,\s*(['\"])([^'\"]+)\4\s*)?\)\s*")
 _TESTED = re.compile(r"\{\{ get_where_subquery\((.*)\) \}\}")
@@ -39,9 +39,19 @@ class DbtTest:
 
 
 @dataclass(frozen=True)
+class Stray:
+    """A test of a model or source that the project lacks. dbt warns once, while parsing, and leaves it out."""
+
+    name: str
+    file: str
+    missing: str
+
+
+@dataclass(frozen=True)
 class Suite:
     tests: tuple[DbtTest, ...]
     has_hooks: bool  # which `dbt test` runs first, and which may make what the tests read
+    strays: tuple[Stray, ...] = ()
 
     @classmethod
     def from_manifest(cls, manifest: Mapping[str, Any]) -> Suite:
@@ -52,15 +62,28 @@ class Suite:
         names, macros = Counter(entry["name"] for entry in entries), _Macros(manifest["macros"])
         tests = (_test(entry, nodes, macros, names[entry["name"]] > 1) for entry in entries)
         has_hooks = any(node["resource_type"] == "operation" for node in nodes.values())
-        return cls(tuple(sorted(tests, key=lambda test: (test.table, test.name))), has_hooks)
+        return cls(tuple(sorted(tests, key=lambda test: (test.table, test.name))), has_hooks, tuple(_strays(manifest)))
 
     @classmethod
     def from_json(cls, text: str) -> Suite:
         stored = json.loads(text)
-        return cls(tuple(DbtTest(**test) for test in stored["tests"]), stored["has_hooks"])
+        strays = tuple(Stray(**stray) for stray in stored["strays"])
+        return cls(tuple(DbtTest(**test) for test in stored["tests"]), stored["has_hooks"], strays)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
+
+
+def _strays(manifest: Mapping[str, Any]) -> Iterator[Stray]:
+    """Not a test that was disabled, or whose model was: someone meant that."""
+    disabled = [node for versions in (manifest.get("disabled") or {}).values() for node in versions]
+    everything = (*manifest["nodes"].values(), *manifest["sources"].values(), *disabled)
+    known = {(node.get("source_name"), node["name"]) for node in everything if node["resource_type"] != "test"}
+    for node in manifest["nodes"].values():
+        if node["resource_type"] == "test" and not node["config"].get("enabled", True):
+            wanted = [*((None, ref["name"]) for ref in node.get("refs", [])), *map(tuple, node.get("sources", []))]
+            if missing := [each for each in wanted if each not in known]:
+                yield Stray(node["name"], node["original_file_path"], ".".join(filter(None, missing[0])))
 
 
 class _Macros:

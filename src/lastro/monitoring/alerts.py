@@ -80,6 +80,8 @@ def _items(entries: Sequence[Told]) -> Iterator[Message]:
         where = Message("monitor.alert.where", count=len(names), of=len(entries), names=_some(names))
         yield Message("monitor.alert.recovered", check=check_id, where=where if entries[1:] else None)
     yield from (_problem(groups[key], len(entries)) for key in ranked if key not in new)
+    if notices := {str(notice) for entry in entries for notice in entry.tenant.combined.warnings}:
+        yield Message("monitor.alert.notices", label=LABELS["warned"], count=len(notices))
 
 
 def _problem(found: Sequence[tuple[str, Check]], tenants: int) -> Message:

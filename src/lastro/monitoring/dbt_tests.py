@@ -16,11 +16,11 @@ from lastro.dbt.packages import InstallError, Packages, packages_of
 from lastro.dbt.process import Dbt, Deadline, OutOfTimeError
 from lastro.dbt.profile import Profile
 from lastro.dbt.project import Project
-from lastro.dbt.suite import DbtTest
+from lastro.dbt.suite import DbtTest, Stray
 from lastro.dbt.verdicts import Verdict, judged
 from lastro.dbt.workspace import Workspace
 from lastro.engines.base import EngineError, time_limit
-from lastro.messages import LastroError, Location, Message, os_error
+from lastro.messages import LastroError, Location, Message, Notice, os_error
 from lastro.monitoring.dbt_plans import Once, Plan, cached_suite
 from lastro.monitoring.dbt_servers import engine_of, profile_of
 from lastro.results.check import Check
@@ -33,6 +33,7 @@ class DbtOutcome:
     saved: int  # how many more it would have taken dbt alone
     output: str  # all that dbt printed
     deps: str | None  # the text of deps.txt
+    warnings: tuple[Notice, ...] = ()
 
 
 @dataclass
@@ -43,6 +44,7 @@ class _Progress:
     printed: list[str] = field(default_factory=list)
     deps: str | None = None
     tests: tuple[DbtTest, ...] = ()
+    strays: tuple[Stray, ...] = ()
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     queries: int = 0
     saved: int = 0
@@ -95,7 +97,15 @@ class DbtTests:
             for check in self._checks(progress, failure)
         )
         deps = progress.deps and hidden(progress.deps)
-        return DbtOutcome(tuple(checks), progress.queries, progress.saved, hidden("".join(progress.printed)), deps)
+        warnings = tuple(
+            Notice(
+                Message("dbt_tests.stray", test=each.name, missing=each.missing),
+                Location(str(self._folder / each.file)),
+            )
+            for each in progress.strays
+        )
+        output = hidden("".join(progress.printed))
+        return DbtOutcome(tuple(checks), progress.queries, progress.saved, output, deps, warnings)
 
     def _test(
         self,
@@ -126,7 +136,7 @@ class DbtTests:
             plan = Plan.of(workspace.parse(profile), profile.adapter, fuse=fuse)
         else:
             plan = self._plans.get(profile.adapter, dbt, plan_for_all)
-        progress.tests = plan.suite.tests
+        progress.tests, progress.strays = plan.suite.tests, plan.suite.strays
         if not progress.tests:
             raise LastroError(Message("dbt_tests.no_tests", path=str(self._folder)))
         if plan.scans:

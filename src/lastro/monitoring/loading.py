@@ -10,7 +10,6 @@ from lastro.contract.document import Node
 from lastro.contract.loading import read_contract
 from lastro.contract.model import Contract
 from lastro.contract.yaml_loader import load_document
-from lastro.linting.discovery import files_in
 from lastro.messages import LastroError, Message
 from lastro.monitoring.contracts import Watched
 from lastro.pipeline.reader import is_pipeline
@@ -52,6 +51,8 @@ def _contracts_at(path: Path) -> Sequence[tuple[Path, Contract | LastroError]]:
 
 
 def _read(path: Path) -> Iterator[tuple[Path, Contract | LastroError]]:
+    from lastro.linting.discovery import files_in  # only now, since its package brings a schema validator along
+
     load = cache(load_document)
     for file in files_in([path], load):
         try:

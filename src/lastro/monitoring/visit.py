@@ -86,7 +86,8 @@ class Visitor:
             outcome = dbt.run(tenant.name, server, base=base, now=self.now, timeout=timeout)
         except Exception as error:
             return errors("dbt", [_cause(error, deadline)], Location(str(self.settings.dbt_project))), None
-        return TestResult(checks=tuple(map(_with_reason, outcome.checks)), queries=outcome.queries), outcome
+        checks = tuple(map(_with_reason, outcome.checks))
+        return TestResult(checks=checks, warnings=outcome.warnings, queries=outcome.queries), outcome
 
     def _dbt_server(self, tenant: Tenant) -> Server:
         if isinstance(tenant.server, Server):

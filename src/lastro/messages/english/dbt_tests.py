@@ -18,6 +18,7 @@ WORDING = {
     "dbt_tests.parse_failed": "dbt could not read the project, so none of its tests ran: {cause}.",
     "dbt_tests.passed": "The test passed.",
     "dbt_tests.stopped": "Not run, because of the error in `dbt`.",
+    "dbt_tests.stray": "{test:q} did not run: the project has no model or source {missing:q}.",
     "dbt_tests.unit_differs": "The model does not give the rows that the unit test expects.",
     "dbt_tests.unknown_server": "dbt tests run on a server of type duckdb, postgres or bigquery, not `{type}`.",
 }

@@ -72,6 +72,7 @@ WORDING = {
     "monitor.alert.more": "and {count:n} more",
     "monitor.alert.see_report": "It could not run. The log says why.",
     "monitor.alert.not_loaded": "The contract could not be loaded. The log says why.",
+    "monitor.alert.notices": "{label} The log has {count:other warning|other warnings}.",
     "monitor.alert.new": "NEW {item}",
     "monitor.alert.recovered": "OK {check}: recovered{where}",
 }
