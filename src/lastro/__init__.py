@@ -17,7 +17,19 @@ if TYPE_CHECKING:
     from lastro.results.monitor import MonitorResult
     from lastro.results.run import RunResult
 
-__all__ = ["DiffResult", "LastroError", "LintResult", "MonitorResult", "RunResult", "TestResult", "diff", "lint", "monitor", "run", "test"]
+__all__ = [
+    "DiffResult",
+    "LastroError",
+    "LintResult",
+    "MonitorResult",
+    "RunResult",
+    "TestResult",
+    "diff",
+    "lint",
+    "monitor",
+    "run",
+    "test",
+]
 
 # Imported on first use, so that a command loads no engine that it does not need.
 _HOMES = {
