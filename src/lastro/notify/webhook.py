@@ -1,12 +1,12 @@
 """Where a message goes. The URL is a secret, so no error or repr shows more of it than the host."""
 
-import os
 import re
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, cast, get_args
 from urllib.parse import urlsplit
 
 from lastro.contract.document import Node
+from lastro.contract.variables import filled_from_environment
 from lastro.messages import LastroError, Message
 
 Kind: TypeAlias = Literal["slack", "google_chat", "teams", "json"]
@@ -20,7 +20,6 @@ _HOSTS: dict[str, Kind] = {
     "webhook.office.com": "teams",
 }
 _OTHER_NAMES: dict[str, Kind] = dict.fromkeys(("google-chat", "googlechat", "gchat", "google"), "google_chat")
-_VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?\}")
 
 
 @dataclass(frozen=True)
@@ -54,13 +53,10 @@ def read_webhook(node: Node) -> Webhook:
         if named:
             kind = _OTHER_NAMES.get(named.text()) or cast(Kind, named.choice(get_args(Kind)))
 
-    def value_of(variable: re.Match[str]) -> str:
-        value = os.environ.get(variable[1]) or variable[2]
-        if value is None:
-            raise LastroError(Message("webhook.unset", variable=variable[1]))
-        return value
+    def unset(name: str) -> LastroError:
+        return LastroError(Message("webhook.unset", variable=name))
 
     try:
-        return Webhook.at(_VARIABLE.sub(value_of, url.text()), kind)
+        return Webhook.at(filled_from_environment(url.text(), unset), kind)
     except LastroError as error:
         raise error.at(url.location) from None

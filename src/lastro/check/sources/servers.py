@@ -1,14 +1,13 @@
 """A contract's servers: which one to test, and its settings with `${VAR}` filled from the environment."""
 
-import os
 import re
 from collections.abc import Iterable
 from copy import copy
 
 from lastro.contract.model import Contract, Server
+from lastro.contract.variables import filled_from_environment
 from lastro.messages import LastroError, Message, did_you_mean
 
-_VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?\}")
 _TABLE_HOLE = re.compile(r"\$?\{(?:model|object|table)\}")
 
 
@@ -44,15 +43,14 @@ class Secrets:
         if node is None:
             return None
 
-        def value_of(variable: re.Match[str]) -> str:
-            if value := os.environ.get(variable[1]):
-                return self.keep(value, f"${{{variable[1]}}}")
-            if variable[2] is None:
-                raise LastroError(Message("server.unset_variable", variable=variable[1]), node.location)
-            return variable[2]
+        def unset(name: str) -> LastroError:
+            return LastroError(Message("server.unset_variable", variable=name), node.location)
+
+        def taken(name: str, value: str) -> None:
+            self.keep(value, f"${{{name}}}")
 
         pieces = _TABLE_HOLE.split(node.text()) if table else [node.text()]
-        return table.join(_VARIABLE.sub(value_of, piece) for piece in pieces)
+        return table.join(filled_from_environment(piece, unset, taken) for piece in pieces)
 
     def need(self, server: Server, *keys: str, table: str = "") -> str:
         if value := self.setting(server, keys, table):
