@@ -122,8 +122,5 @@ class Admission:
     def _put_aside(self, load: Load) -> None:
         contest = Contest(self._stage, only=[load.number])
         self.set_aside += self._stage.counts([load.number], contest.is_loser)
-        self.set_aside_rules += [
-            *self._stage.rule_counts([load.number], contest.is_loser),
-            *contest.rule_count([load.number]),
-        ]
+        self.set_aside_rules += contest.rule_counts([load.number])
         self._stage.remove(load.number)

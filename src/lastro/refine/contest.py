@@ -32,8 +32,11 @@ def index_columns(program: Program) -> list[exp.Expr]:
     return [ROW.copy(), STANDING.copy(), *map(sql.column, dict.fromkeys((*program.key, *program.order)))]
 
 
-def _has_key(program: Program) -> exp.Expr:
-    return sql.any_of(sql.is_set(sql.column(name)) for name in program.key)
+def entrants_of(stage: Stage, *conditions: exp.Expr) -> exp.Select:
+    """The staged rows that compete. Invalid ones enter only to tell whether they would have won."""
+    has_key = sql.any_of(sql.is_set(sql.column(name)) for name in stage.program.key)
+    columns = [*index_columns(stage.program), sql.named(ROWID, POSITION.name)]
+    return stage.rows(columns, stands(Standing.VALID, Standing.UNWANTED, Standing.INVALID), has_key, *conditions)
 
 
 def ranking(program: Program, entrants: exp.Expr, where: exp.Expr | None = None) -> exp.Select:
@@ -81,24 +84,21 @@ class Contest:
         self._stage = stage
         self._engine, program = stage.engine, stage.program
         self.is_loser: exp.Expr = exp.false()  # of a staged row
-        self._is_held = bool(program.key and stage.standings)
-        if not self._is_held:
+        self.has_losers = False
+        self._rule_counts: dict[frozenset[int], tuple[RuleCount, ...]] = {}
+        if not (program.key and stage.standings):
             return
-        tests = [
-            stands(Standing.VALID, Standing.UNWANTED, Standing.INVALID),
-            _has_key(program),
-            *([in_loads(only)] if only else []),
-        ]
-        entrants: exp.Query = stage.rows([*index_columns(program), sql.named(ROWID, POSITION.name)], *tests)
+        staged = entrants_of(stage, *([in_loads(only)] if only else []))
+        entrants: exp.Query = staged
         digest = exp.Anonymous(this="hash", expressions=list(map(sql.column, program.key)))
         if index:
-            challenged = exp.In(this=digest.copy(), query=exp.Subquery(this=stage.rows([digest], *tests)))
+            challenged = exp.In(this=digest.copy(), query=exp.Subquery(this=sql.select([digest.copy()], staged)))
             self._engine.execute(temporary_table(_RIVALS, sql.select([everything()], read_parquet(index), challenged)))
             earlier = sql.select([*index_columns(program), exp.Null()], sql.table(_RIVALS))
             entrants = exp.Union(this=entrants, expression=earlier, distinct=False)
         suspects = among_repeated(self._engine, digest, sql.select([digest.copy()], entrants))
-        self._is_held = suspects is not None
         if suspects:
+            self.has_losers = True
             self._engine.execute(temporary_table(LOSERS, ranking(program, entrants, suspects)))
             self._mark_losers()
 
@@ -110,10 +110,6 @@ class Contest:
         bits = self._engine.set_bits("lost", np.packbits(lost).tobytes())
         self.is_loser = is_marked(bits, ROWID)
 
-    @property
-    def has_losers(self) -> bool:
-        return self._is_held
-
     def losers(self, columns: Sequence[exp.Expr], *conditions: exp.Expr) -> exp.Select:
         is_valid = sql.negated(stands(Standing.INVALID))
         return sql.select((column.copy() for column in columns), sql.table(LOSERS), sql.all_of([is_valid, *conditions]))
@@ -121,12 +117,19 @@ class Contest:
     def displaced(self) -> dict[Standing, int]:
         """How many earlier winners lost."""
         query = self.losers([STANDING, exp.Count(this=exp.Star())], sql.is_null(POSITION)).group_by(STANDING)
-        return {Standing(standing): rows for standing, rows in self._engine.fetch(query)} if self._is_held else {}
+        return {Standing(standing): rows for standing, rows in self._engine.fetch(query)} if self.has_losers else {}
 
-    def rule_count(self, loads: Collection[int]) -> Iterator[RuleCount]:
+    def rule_counts(self, loads: Collection[int]) -> tuple[RuleCount, ...]:
+        """What each rule caught in these loads, the dedupe included. The summary and the jump both ask."""
+        key = frozenset(loads)
+        if key not in self._rule_counts:
+            self._rule_counts[key] = (*self._stage.rule_counts(loads, self.is_loser), *self._duplicates(loads))
+        return self._rule_counts[key]
+
+    def _duplicates(self, loads: Collection[int]) -> Iterator[RuleCount]:
         example = exp.Anonymous(this="arg_min_null", expressions=[KEY_TEXT.copy(), ROW.copy()])
         query = self.losers([exp.Count(this=exp.Star()), exp.Min(this=ROW.copy()), example], in_loads(loads))
-        for rows, first, key in self._engine.fetch(query) if self._is_held else ():
+        for rows, first, key in self._engine.fetch(query) if self.has_losers else ():
             if rows:
                 rule, _, message = duplicate_reason(self._stage.program)
                 yield RuleCount(rule, "duplicate", rows, message, key, *self._stage.place(first))
@@ -135,7 +138,7 @@ class Contest:
         """Silver holds an older version of these keys, because the newer one is invalid."""
         columns = [exp.Count(this=exp.Star()), exp.Min(this=ROW.copy())]
         query = sql.select(columns, sql.table(LOSERS), sql.all_of([stands(Standing.INVALID), in_loads(loads)]))
-        for rows, first in self._engine.fetch(query) if self._is_held else ():
+        for rows, first in self._engine.fetch(query) if self.has_losers else ():
             if rows:
                 file, line = self._stage.place(first)
                 yield Message("run.invalid_would_win", rows=rows, file=file, line=str(line))

@@ -14,7 +14,7 @@ from lastro.refine.changes import changes_between
 from lastro.refine.conclusion import Conclusion
 from lastro.refine.contest import Contest
 from lastro.refine.draft import Draft
-from lastro.results.run import Counts, RuleCount, RunResult
+from lastro.results.run import Counts, RunResult
 
 _TRIED_ONE_BY_ONE = 50  # each try writes Silver once more
 
@@ -38,7 +38,6 @@ class Publisher:
         self._was_active = list(was_active)
         self._stale = stale
         self._force = force
-        self._rules: tuple[RuleCount, ...] = ()
         self._settled = set(build.ledger.accepted)
 
     def publish(self, new: Sequence[Load]) -> RunResult:
@@ -111,17 +110,17 @@ class Publisher:
     def _note_rows(self, contest: Contest, new: Sequence[Load]) -> None:
         stage, fresh = self._build.stage, self._shown(new)
         shown = fresh or list(stage.standings)
-        self._rules = (*stage.rule_counts(shown, contest.is_loser), *contest.rule_count(shown))
         files = tuple(self._session.journal.load(number).path for number in fresh)
-        self._conclusion.note(load=stage.counts(fresh, contest.is_loser), files=files, rules=self._rules)
+        self._conclusion.note(load=stage.counts(fresh, contest.is_loser), files=files, rules=contest.rule_counts(shown))
 
     def _warn(self, attempt: _Attempt, new: Sequence[Load]) -> None:
         session, stage, current, stale = self._session, self._build.stage, self._current, self._stale
         for notice in attempt.draft.warnings:
             session.warn(notice)
-        for warning in attempt.contest.spoiled_wins(self._shown(new) or list(stage.standings)):
+        shown = self._shown(new) or list(stage.standings)
+        for warning in attempt.contest.spoiled_wins(shown):
             session.warn(warning)
-        for rule in self._rules:
+        for rule in attempt.contest.rule_counts(shown):
             if rule.outcome == "warning":
                 session.warn(Message("run.row_warning", rule=rule.rule, rows=rule.rows, demand=rule.message))
         if current and current.rows.silver and not attempt.rows.silver:
@@ -137,9 +136,7 @@ class Publisher:
         earlier = stage.standings.keys() & current.accepted
         invalid = stage.counts(earlier, attempt.contest.is_loser).invalid
         if invalid > current.rows.invalid:
-            caught = (
-                rule for rule in stage.rule_counts(earlier, attempt.contest.is_loser) if rule.outcome == "invalid"
-            )
+            caught = (rule for rule in attempt.contest.rule_counts(earlier) if rule.outcome == "invalid")
             worst = max(caught, key=lambda rule: rule.rows)
             session.warn(
                 Message("run.more_invalid", before=current.rows.invalid, now=invalid, rule=worst.rule, rows=worst.rows)
@@ -150,7 +147,7 @@ class Publisher:
         measured = ledger.measures()[load.number]
         if load.number in stage.standings:
             counts, rules = stage.counts(numbers, contest.is_loser), Counter[str]()
-            for rule in (*stage.rule_counts(numbers, contest.is_loser), *contest.rule_count(numbers)):
+            for rule in contest.rule_counts(numbers):
                 rules[rule.rule] += rule.rows * (rule.outcome != "warning")
             if counts.duplicate or counts.dropped:
                 measured = replace(measured, unwanted=counts.duplicate + counts.dropped, rules=dict(+rules))

@@ -10,7 +10,7 @@ from lastro.lake.journal import Load
 from lastro.messages import Message
 from lastro.pipeline.reasons import Standing
 from lastro.pipeline.steps import temporary_table
-from lastro.refine.contest import LOSERS, POSITION, ROWID, index_columns, ranking
+from lastro.refine.contest import LOSERS, entrants_of, ranking
 from lastro.refine.staging import ROW, STAGED, Stage, stands
 from lastro.rules import sql
 
@@ -34,12 +34,7 @@ def shown_sql(stage: Stage, load: Load) -> str:
     statements.append((legend, staging))
     kept = [stands(Standing.VALID)]
     if program.key:
-        entrants = stage.rows(
-            [*index_columns(program), sql.named(ROWID, POSITION.name)],
-            stands(Standing.VALID, Standing.UNWANTED, Standing.INVALID),
-        )
-        has_key = sql.any_of(sql.is_set(sql.column(name)) for name in program.key)
-        statements.append(([Message("shown.dedupe")], temporary_table(LOSERS, ranking(program, entrants, has_key))))
+        statements.append(([Message("shown.dedupe")], temporary_table(LOSERS, ranking(program, entrants_of(stage)))))
         kept.append(
             sql.negated(exp.In(this=ROW.copy(), query=exp.Subquery(this=sql.select([ROW.copy()], sql.table(LOSERS)))))
         )
