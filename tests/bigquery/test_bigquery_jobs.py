@@ -18,8 +18,8 @@ from lastro.check.sources.bigquery import settings_of
 from lastro.check.sources.servers import Secrets
 from lastro.contract.loading import load_contract
 from lastro.engines.base import EngineError
-from lastro.engines.bigquery_bill import Budget, WithheldError, byte_limit
-from lastro.engines.bigquery_client import RETRYABLE
+from lastro.engines.bigquery.bill import Budget, WithheldError, byte_limit
+from lastro.engines.bigquery.client import RETRYABLE
 from lastro.rules import sql
 
 TWO_RULES = table(column("a", required=True), column("b", required=True))

@@ -16,7 +16,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from lastro.engines.bigquery_settings import Settings
+from lastro.engines.bigquery.settings import Settings
 from support import SHUTDOWN
 from support import bigquery_zetasql as zetasql
 from support.bigquery_stub import PROJECT, Stub
@@ -43,7 +43,7 @@ def point_at(monkeypatch, url):
 
 
 def _site(url, dataset, store):
-    from lastro.engines.bigquery import BigQuery
+    from lastro.engines.bigquery.engine import BigQuery
 
     server = {"server": "bq", "type": "bigquery", "project": PROJECT, "dataset": dataset}
     return Site(server, store, lambda: BigQuery(Settings(project=PROJECT, dataset=dataset, emulator=url)))
@@ -51,7 +51,7 @@ def _site(url, dataset, store):
 
 @pytest.fixture
 def stub(monkeypatch):
-    monkeypatch.setattr("lastro.engines.bigquery_jobs.PAUSES", (0.0,) * 4)
+    monkeypatch.setattr("lastro.engines.bigquery.jobs.PAUSES", (0.0,) * 4)
     with Stub() as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         point_at(monkeypatch, server.url)
@@ -86,7 +86,7 @@ def emulator_url():
 
 
 def emulator_client():
-    from lastro.engines.bigquery_client import new_client
+    from lastro.engines.bigquery.client import new_client
 
     return new_client(Settings(project=PROJECT, dataset="", emulator=emulator_url()))
 

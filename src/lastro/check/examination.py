@@ -17,7 +17,7 @@ from lastro.check.sources.bigquery import as_bigquery
 from lastro.check.sources.opener import Opener
 from lastro.contract.model import Contract, Server
 from lastro.engines.base import Engine
-from lastro.engines.bigquery_bill import WithheldError
+from lastro.engines.bigquery.bill import WithheldError
 from lastro.messages import LastroError, Message, Notice
 from lastro.results.check import Check, Sample, TableSummary, TestResult
 from lastro.rules.model import AgeRule, KeyRule, RowCountRule, RowRule, Rule, UnrunRule

@@ -10,7 +10,7 @@ from lastro.check import keys, own_sql
 from lastro.check.dataset import Dataset, count_rows
 from lastro.check.rule_kinds import LookupRule, ReadingRule
 from lastro.check.sources.bigquery import facts_of
-from lastro.engines.bigquery_bill import StoppedError
+from lastro.engines.bigquery.bill import StoppedError
 from lastro.engines.duckdb import DuckDB
 from lastro.messages import LastroError
 from lastro.rules import sql

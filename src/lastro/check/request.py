@@ -15,7 +15,7 @@ from lastro.check.window import Window
 from lastro.contract.loading import load_contract, read_contract
 from lastro.contract.model import Contract, Table
 from lastro.contract.yaml_loader import load_document
-from lastro.engines.bigquery_bill import Account
+from lastro.engines.bigquery.bill import Account
 from lastro.messages import LastroError, Message, did_you_mean
 from lastro.pipeline.reader import is_pipeline
 from lastro.pipeline.spec import Locale

@@ -18,7 +18,7 @@ from lastro.check.prospect import Prospect
 from lastro.check.request import Request, as_paths, contracts_at, data_by_table
 from lastro.check.selection import Selection
 from lastro.contract.document import Node
-from lastro.engines.bigquery_bill import Account, byte_limit
+from lastro.engines.bigquery.bill import Account, byte_limit
 from lastro.messages import LastroError, Location, Message
 from lastro.notify.observer import Observer, target_of
 from lastro.pipeline.locales import locale_named

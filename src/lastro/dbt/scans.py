@@ -12,7 +12,7 @@ from lastro.dbt.fusing import Aggregate, FusedTest, Orphans, Repeats
 from lastro.dbt.process import Deadline
 from lastro.dbt.profile import ANY_DATABASE, ANY_SCHEMA, Profile
 from lastro.engines.base import Engine, EngineError
-from lastro.engines.bigquery_bill import StoppedError
+from lastro.engines.bigquery.bill import StoppedError
 from lastro.rules import sql
 
 _MOST_TESTS = 500  # in one query: PostgreSQL allows 1,664 columns

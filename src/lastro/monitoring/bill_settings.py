@@ -4,7 +4,7 @@ import re
 
 from lastro.check.window import Window
 from lastro.contract.document import Node
-from lastro.engines.bigquery_bill import byte_limit
+from lastro.engines.bigquery.bill import byte_limit
 from lastro.messages import LastroError, Message
 
 _MOST_DAYS = 3650

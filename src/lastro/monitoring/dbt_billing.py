@@ -14,7 +14,7 @@ from lastro.dbt.suite import DbtTest, Suite
 from lastro.dbt.verdicts import Verdict, judged
 from lastro.dbt.workspace import Workspace
 from lastro.engines.base import Engine, EngineError
-from lastro.engines.bigquery_bill import LEAST_BILLED, StoppedError, WithheldError
+from lastro.engines.bigquery.bill import LEAST_BILLED, StoppedError, WithheldError
 from lastro.messages import LastroError, Message, Notice, did_you_mean
 from lastro.monitoring.terms import Terms
 from lastro.results.bill import Bill

@@ -14,8 +14,8 @@ from lastro.check.sources.servers import Secrets
 from lastro.contract.model import Server
 from lastro.dbt.profile import Adapter, Profile
 from lastro.engines.base import Engine
-from lastro.engines.bigquery_bill import Account
-from lastro.engines.bigquery_settings import Settings
+from lastro.engines.bigquery.bill import Account
+from lastro.engines.bigquery.settings import Settings
 from lastro.engines.duckdb import DuckDB
 from lastro.messages import LastroError, Message
 

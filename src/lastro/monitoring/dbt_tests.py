@@ -20,7 +20,7 @@ from lastro.dbt.suite import DbtTest, Stray
 from lastro.dbt.verdicts import Verdict
 from lastro.dbt.workspace import Workspace
 from lastro.engines.base import EngineError, time_limit
-from lastro.engines.bigquery_bill import WithheldError
+from lastro.engines.bigquery.bill import WithheldError
 from lastro.messages import LastroError, Location, Message, Notice, os_error
 from lastro.monitoring import dbt_billing
 from lastro.monitoring.dbt_plans import Once, Plan, cached_suite

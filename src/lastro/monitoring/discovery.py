@@ -13,7 +13,7 @@ from lastro.check.sources.servers import Secrets
 from lastro.contract.document import Node
 from lastro.contract.model import Server
 from lastro.engines.base import Engine, Row, time_limit
-from lastro.engines.bigquery_bill import Account
+from lastro.engines.bigquery.bill import Account
 from lastro.engines.duckdb import DuckDB
 from lastro.messages import LastroError, Message
 from lastro.monitoring.settings import Settings

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from lastro.engines.bigquery_bill import Budget, byte_limit
+from lastro.engines.bigquery.bill import Budget, byte_limit
 from lastro.messages import LastroError, Location, Message, did_you_mean, in_this_language
 from lastro.monitoring.announcing import Announcer
 from lastro.monitoring.dbt_tests import DbtTests

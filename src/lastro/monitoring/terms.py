@@ -11,7 +11,7 @@ from typing import Any
 
 from lastro.check.reuse import Memory, Remembered
 from lastro.check.window import Window
-from lastro.engines.bigquery_bill import Account
+from lastro.engines.bigquery.bill import Account
 from lastro.messages import Location
 from lastro.monitoring.stores import Store
 from lastro.results.check import Sample

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from lastro.contract.model import Server
-from lastro.engines.bigquery_bill import Account, Budget
+from lastro.engines.bigquery.bill import Account, Budget
 from lastro.messages import LastroError, Location, Message
 from lastro.monitoring import reports, service_levels
 from lastro.monitoring.anomalies import anomalies

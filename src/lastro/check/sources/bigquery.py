@@ -18,13 +18,13 @@ from lastro.check.sources.servers import Secrets, with_custom_settings
 from lastro.check.sources.source import Source
 from lastro.contract.model import Server, Table
 from lastro.engines.base import Engine
-from lastro.engines.bigquery_bill import Account, byte_limit
-from lastro.engines.bigquery_settings import Settings
-from lastro.engines.bigquery_tables import TableFacts
+from lastro.engines.bigquery.bill import Account, byte_limit
+from lastro.engines.bigquery.settings import Settings
+from lastro.engines.bigquery.tables import TableFacts
 from lastro.messages import LastroError, Message
 
 if TYPE_CHECKING:
-    from lastro.engines.bigquery import BigQuery
+    from lastro.engines.bigquery.engine import BigQuery
 
 CAP_KEYS = ("maximum_bytes_billed", "maximumBytesBilled")
 _NAMES = {"project": r"[\w.:-]+", "dataset": r"\w*"}
@@ -67,7 +67,7 @@ def settings_of(server: Server, secrets: Secrets, *, overridable: bool = True, d
 
 def engine_for(settings: Settings, account: Account, contract: str) -> BigQuery:
     with needing_extra("bigquery"):
-        from lastro.engines.bigquery import BigQuery
+        from lastro.engines.bigquery.engine import BigQuery
     return BigQuery(settings, account, contract)
 
 

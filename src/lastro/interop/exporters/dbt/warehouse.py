@@ -16,9 +16,10 @@ from lastro.check.structure import about
 from lastro.contract.document import Node
 from lastro.contract.model import Column, Contract, Table
 from lastro.contract.types import STRING, DataType, column_type
-from lastro.engines import bigquery_sql, duckdb_sql, postgres_sql
+from lastro.engines import duckdb_sql, postgres_sql
 from lastro.engines.base import Engine, StoredColumn, inlined
-from lastro.engines.bigquery_tables import BIGNUMERIC, NUMERIC
+from lastro.engines.bigquery import rendering as bigquery_sql
+from lastro.engines.bigquery.tables import BIGNUMERIC, NUMERIC
 from lastro.evolution.producer.type_names import type_in
 from lastro.interop.exporters.sql.dialects import DIALECTS
 from lastro.interop.exporters.sql.types import is_document, type_text

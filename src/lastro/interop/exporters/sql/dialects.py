@@ -45,7 +45,7 @@ class Dialect:
         """The nearest that the engine takes."""
         name = self.table_name(name)
         if self.name == "bigquery":
-            from lastro.engines.bigquery_sql import NOT_IN_A_NAME
+            from lastro.engines.bigquery.rendering import NOT_IN_A_NAME
 
             return NOT_IN_A_NAME.sub("_", name)
         return f"{name}_" if self.name == "postgres" and name in _SYSTEM_COLUMNS else name

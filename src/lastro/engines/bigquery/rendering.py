@@ -6,10 +6,10 @@ from itertools import count
 from sqlglot import ErrorLevel, exp
 
 from lastro.contract.types import DataType
-from lastro.engines import bigquery_casts as casts
 from lastro.engines.base import function, inlined, lowered
-from lastro.engines.bigquery_primitives import LOWERINGS, spelled
-from lastro.engines.bigquery_scopes import Catalog, type_of
+from lastro.engines.bigquery import casts
+from lastro.engines.bigquery.primitives import LOWERINGS, spelled
+from lastro.engines.bigquery.scopes import Catalog, type_of
 from lastro.rules import sql
 from lastro.rules.primitives import Primitive, call, let
 

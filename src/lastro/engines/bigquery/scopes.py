@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from lastro.contract.types import DataType, parse_type
 from lastro.engines.base import StoredColumn
-from lastro.engines.bigquery_tables import JSON
+from lastro.engines.bigquery.tables import JSON
 from lastro.rules.primitives import Primitive
 
 Catalog = Callable[[exp.Table], Sequence[StoredColumn]]

@@ -16,8 +16,8 @@ from google.cloud import bigquery
 from sqlglot.errors import UnsupportedError
 
 from lastro.engines.base import EngineError
-from lastro.engines.bigquery_bill import StoppedError
-from lastro.engines.bigquery_settings import Settings
+from lastro.engines.bigquery.bill import StoppedError
+from lastro.engines.bigquery.settings import Settings
 from lastro.messages import Message
 
 RETRYABLE = frozenset(

@@ -13,9 +13,9 @@ from google.api_core.exceptions import Conflict, GoogleAPICallError
 from google.cloud import bigquery
 
 from lastro.engines.base import EngineError
-from lastro.engines.bigquery_bill import LEAST_BILLED, Account, StoppedError, WithheldError, billed_for
-from lastro.engines.bigquery_client import RETRYABLE, failure, reason_of
-from lastro.engines.bigquery_settings import Settings
+from lastro.engines.bigquery.bill import LEAST_BILLED, Account, StoppedError, WithheldError, billed_for
+from lastro.engines.bigquery.client import RETRYABLE, failure, reason_of
+from lastro.engines.bigquery.settings import Settings
 from lastro.messages import Message, formats
 from lastro.results.bill import Bill
 

@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from lastro.contract.types import DataType, parse_type
 from lastro.engines.base import EngineError, function
-from lastro.engines.bigquery_primitives import spelled
+from lastro.engines.bigquery.primitives import spelled
 from lastro.messages import Message
 from lastro.rules import sql
 from lastro.rules.primitives import let, matches

@@ -16,13 +16,13 @@ from google.cloud import bigquery
 from sqlglot import exp
 
 from lastro.contract.types import DataType
-from lastro.engines import bigquery_sql, bigquery_text
 from lastro.engines.base import EngineError, Row, StoredColumn
-from lastro.engines.bigquery_bill import Account, StoppedError
-from lastro.engines.bigquery_client import RETRYABLE, new_client, reason_of, worded_errors
-from lastro.engines.bigquery_jobs import REQUEST, Jobs
-from lastro.engines.bigquery_settings import Settings
-from lastro.engines.bigquery_tables import TableFacts, column_of
+from lastro.engines.bigquery import query_text, rendering
+from lastro.engines.bigquery.bill import Account, StoppedError
+from lastro.engines.bigquery.client import RETRYABLE, new_client, reason_of, worded_errors
+from lastro.engines.bigquery.jobs import REQUEST, Jobs
+from lastro.engines.bigquery.settings import Settings
+from lastro.engines.bigquery.tables import TableFacts, column_of
 from lastro.messages import Message
 from lastro.results.bill import Bill
 from lastro.rules import sql
@@ -54,7 +54,7 @@ class BigQuery:
 
     def render(self, tree: exp.Expr, *, pretty: bool = False) -> str:
         with worded_errors():
-            return bigquery_sql.render(tree, self._known_columns, pretty=pretty)
+            return rendering.render(tree, self._known_columns, pretty=pretty)
 
     def locate(self, parts: list[str]) -> exp.Table:
         *home, name = parts
@@ -98,7 +98,7 @@ class BigQuery:
     def version(self, query: exp.Query | str) -> str | None:
         """Stays the same for as long as the query's answer is sure to. `None` when nothing assures that."""
         if isinstance(query, str):
-            tables = bigquery_text.sole_inputs(query)
+            tables = query_text.sole_inputs(query)
         else:  # one of lastro's own, which calls no function but BigQuery's
             named = ([part.name for part in table.parts] for table in query.find_all(exp.Table))
             tables = None if query.find(exp.CurrentDate, exp.CurrentTimestamp) else list(named)
@@ -132,7 +132,7 @@ class BigQuery:
     def fetch_as_written(self, text: str, limit: int) -> list[Row]:
         with worded_errors():
             # BigQuery has no read-only session, so both its own parser and ours must see one query.
-            if not bigquery_text.is_one_query(text) or self._jobs.rehearse(text).statement_type not in ("SELECT", None):
+            if not query_text.is_one_query(text) or self._jobs.rehearse(text).statement_type not in ("SELECT", None):
                 raise EngineError(Message("engine.one_select"))
             return [tuple(row.values()) for row in islice(self._rows(text, max_results=limit), limit)]
 
@@ -149,7 +149,7 @@ class BigQuery:
 
     def create(self, table: exp.Table, query: exp.Query, note: str, *, scratch: bool = False) -> None:
         for name in query.named_selects:
-            if name != "*" and bigquery_sql.NOT_IN_A_NAME.search(name):
+            if name != "*" and rendering.NOT_IN_A_NAME.search(name):
                 raise EngineError(Message("bigquery.bad_column_name", column=name))
         expiry = datetime.now(UTC) + _SCRATCH_LIFE if scratch else None
         self._write(f"CREATE TABLE {self.render(table)} {self._options(note, expiry)} AS {self.render(query)}")

@@ -1,0 +1,1 @@
+"""BigQuery. Only `engine`, `jobs` and `client` need its driver."""
