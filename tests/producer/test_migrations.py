@@ -72,6 +72,26 @@ def test_a_table_that_is_no_longer_there(later, new_name):
     assert (table.columns, table.renamed_to, place(table.location)) == (None, new_name, ("2.sql", 1))
 
 
+@pytest.mark.parametrize(
+    ("dialect", "written", "kind"),
+    [
+        ("bigquery", "STRUCT<a INT64 NOT NULL, key STRING>", "object"),
+        ("bigquery", "ARRAY<STRUCT<a NUMERIC(5, 2) NOT NULL>>", "array"),
+        ("spark", "STRUCT<first: STRING COMMENT 'x', b: MAP<STRING, INT>>", "object"),
+    ],
+)
+def test_what_a_nested_type_says_of_its_fields_is_not_said_of_the_column(dialect, written, kind):
+    script = f"CREATE TABLE vendas (id {written} NOT NULL); ALTER TABLE vendas ADD COLUMN valor {written}"
+    found = [(each.name, each.type.kind, each.nullable) for each in vendas(replayed([script], dialect=dialect)).columns]
+    assert found == [("id", kind, False), ("valor", kind, True)]
+
+
+@pytest.mark.parametrize("condition", ["map < 3", "map < id"])
+def test_a_comparison_does_not_hide_the_next_action(condition):
+    later = f"ALTER TABLE vendas ADD map int; ALTER TABLE vendas ALTER id TYPE bool USING {condition}, DROP valor"
+    assert names(replayed([CREATE, later])) == "id map"
+
+
 def test_a_table_that_no_migration_names_is_left_out():
     assert replayed(["CREATE TABLE other (id int)"]).tables == {}
 

@@ -105,13 +105,28 @@ class Cursor:
         return parts
 
     def skip(self) -> None:
-        """Passes one token, or one bracket with all that it holds."""
+        """Passes one token, or one bracket or `STRUCT<...>` with all that it holds."""
+        if end := self._end_of_nested_type():
+            self._at = end
+            return
         depth = 0
         while True:
             word = self.token().word
             depth += (word in ("(", "[")) - (word in (")", "]"))
             if depth <= 0:
                 return
+
+    def _end_of_nested_type(self) -> int | None:
+        """`None` also for a comparison, such as `map < 3`."""
+        if self.peek(1) != "<" or self.peek() not in ("STRUCT", "MAP", "ARRAY") or self.peek(2)[:1].isdigit():
+            return None
+        depth = 0
+        for at in range(self._at + 1, len(self._tokens)):
+            word = self._tokens[at].word
+            depth += {"<": 1, ">": -1, ">>": -2}.get(word, 0)
+            if depth <= 0:
+                return at + 1
+        return None
 
     def until(self, *phrases: str) -> Self:
         """What comes before the first of these outside brackets, or else all that is left."""
@@ -134,14 +149,10 @@ class Cursor:
         return inside
 
     def items(self) -> Iterator[Self]:
-        """The parts between commas. Those inside `STRUCT<...>` divide nothing."""
-        start, angles = self._at, 0
+        """The parts between commas."""
+        start = self._at
         while self:
-            if self.sees("STRUCT <", "MAP <", "ARRAY <"):
-                angles += 1
-            elif angles and self.peek() in (">", ">>"):
-                angles -= len(self.peek())
-            elif angles <= 0 and self.peek() == ",":
+            if self.peek() == ",":
                 yield type(self)(self._tokens[start : self._at])
                 start = self._at + 1
             self.skip()
