@@ -80,6 +80,21 @@ def test_only_a_not_null_that_was_there_can_be_removed(script, rule, line):
     assert replayed(script, {"name": "a", "required": True}) == [(rule, line)]
 
 
+@pytest.mark.parametrize(
+    ("dialect", "promised", "expected"),
+    [
+        ("postgres", "numeric(12,2)", ["type-widened"]),
+        ("postgres", "numeric(38,20)", ["type-widened"]),
+        ("mysql", "numeric(12,2)", ["type-narrowed"]),
+        ("mysql", "numeric", []),
+        ("bigquery", "numeric(38,9)", []),
+    ],
+)
+def test_a_decimal_with_no_precision_holds_what_its_database_gives_it(dialect, promised, expected):
+    found = replayed("CREATE TABLE t (a numeric)", {"name": "a", "physicalType": promised}, dialect=dialect)
+    assert [rule for rule, _ in found] == expected
+
+
 @pytest.mark.parametrize(("other", "response"), [("b int NOT NULL", "block"), ("b int", "warn")])
 def test_a_database_is_held_to_required_where_it_enforces_any(other, response):
     with closing(sqlite3.connect("loja.db")) as database:

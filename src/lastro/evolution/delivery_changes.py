@@ -137,7 +137,7 @@ def _relation(column: Column, actual: DataType) -> Relation:
     promised = parse_type(column.physical_type or "")
     if promised and promised.kind == actual.kind:
         if promised.kind == "decimal" and None in (promised.precision, actual.precision):
-            return "same"
+            return "same" if promised.precision is None else "widened"
         if promised.is_number and promised.kind != "decimal" and None in (promised.bits, actual.bits):
             return "same"
         if None in (promised.zoned, actual.zoned):

@@ -40,6 +40,14 @@ _OWN_MEANINGS: dict[str, dict[str, DataType]] = {
     "bigquery": {**_WIDE_INTEGERS, "timestamp": TIMESTAMP, "datetime": _NAIVE},
     "oracle": {"date": _NAIVE, "binary_double": DOUBLE, "raw": _BINARY},
 }
+# The precision and scale of a decimal that states none. In PostgreSQL it has no limit.
+_BARE_DECIMALS = {
+    **dict.fromkeys(("mysql", "spark", "databricks", "hive"), "(10,0)"),
+    **dict.fromkeys(("tsql", "redshift"), "(18,0)"),
+    "duckdb": "(18,3)",
+    "snowflake": "(38,0)",
+    "bigquery": "(38,9)",
+}
 
 
 def type_in(dialect: str, name: str) -> DataType | None:
@@ -52,6 +60,8 @@ def type_in(dialect: str, name: str) -> DataType | None:
         return DataType("double", bits=32 if int(bits[1]) <= 24 else 64)
     own = _OWN_MEANINGS.get(dialect, {})
     name = re.sub(r" (?:signed|zerofill)\b", "", name)
+    if name in ("decimal", "numeric", "dec", "number"):
+        name += _BARE_DECIMALS.get(dialect, "")
     parsed, plain = parse_type(name), re.sub(r"\(\d+\)", "", name)
     if parsed and parsed.length:
         return parsed
