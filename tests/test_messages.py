@@ -209,6 +209,7 @@ DRIFT = Message(
         Message("demand.enum", column="uf", values=Message("list.cut", values=["text", "a number"], more=1000)),
         Message("row_sql.failed", cause="Conversion Error: a date."),
         Message("file.missing", path="a date"),
+        Message("json.unheld", keyword="oneOf"),
         Message("located", place="Jan. Sales.csv", message=TOO_MANY),
         Message("sentences", each=[TOO_MANY, DRIFT] * 3),
         Message("drift.unread", columns=[f"column {number}" for number in range(200)]),

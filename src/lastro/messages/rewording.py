@@ -16,8 +16,8 @@ from lastro.messages.message import Param, worded
 
 # Areas whose short labels would only be mistaken for parts of a stored sentence.
 _NEVER_STORED = (
-    *("authoring", "builder", "catalog", "check_report", "console", "dbt", "diff", "js", "lint", "monitor"),
-    *("producer", "reports", "sources", "words"),
+    *("authoring", "builder", "catalog", "check_report", "console", "dbt", "diff", "lint", "monitor"),
+    *("producer", "reports", "words"),
 )
 
 # The parameters that hold other messages. Those of the first set may hold another program's words instead.
