@@ -16,7 +16,7 @@ from lastro.messages import LastroError, Location
 from lastro.pipeline.computing import Computer
 from lastro.pipeline.expressions import Expression
 from lastro.rules import sql
-from lastro.warehouse.layers import Layers, Names, in_pieces
+from lastro.warehouse.layers import Layers, PlainNames, in_pieces
 from lastro.warehouse.portable.computer import ServerComputer
 from lastro.warehouse.portable.dialects import DIALECTS
 from lastro.warehouse.portable.sheet import Sheet
@@ -147,7 +147,7 @@ def test_a_server_computes_what_duckdb_does(site, group, zone):
         types = dict(local.describe(sql.select([sql.exp.Star()], sql.table("sample"))))
         columns = [sql.column("at"), *computed(Computer(local, dict(types)), texts)]
         expected = local.fetch(sql.select(columns, sql.table("sample")))
-        sheet, plain = Sheet(DIALECTS[engine.dialect], zone), Names()
+        sheet, plain = Sheet(DIALECTS[engine.dialect], zone), PlainNames()
         columns = [sql.column("at"), *computed(ServerComputer(sheet, local, dict(types)), texts)]
         stored = engine.locate([site.server.get("schema") or site.server["dataset"], "sample"])
         first = sql.select((sql.named(sql.column(name), plain[name]) for name in types), stored)

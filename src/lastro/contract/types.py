@@ -47,6 +47,12 @@ class DataType:
     def is_nested(self) -> bool:
         return self.kind in ("array", "object", "map")
 
+    @property
+    def integer_range(self) -> tuple[int, int]:
+        """The least and the greatest value."""
+        span = 1 << (self.bits or 64)
+        return (0, span - 1) if self.unsigned else (-span // 2, span // 2 - 1)
+
     def compares_with(self, other: DataType) -> bool:
         """Without a cast: numbers of any two kinds do."""
         return self.kind == other.kind or (self.is_number and other.is_number)
@@ -68,7 +74,9 @@ STRING = DataType("string")
 INTEGER = DataType("integer", bits=64)
 DOUBLE = DataType("double", bits=64)
 BOOLEAN = DataType("boolean")
+DATE = DataType("date")
 TIMESTAMP = DataType("timestamp", zoned=True)
+NAIVE = DataType("timestamp", zoned=False)
 
 _SPELLINGS = {
     STRING: "string text varchar char character bpchar nchar nvarchar varchar2 nvarchar2 ntext tinytext mediumtext "
@@ -90,7 +98,7 @@ _SPELLINGS = {
     BOOLEAN: "boolean bool",
     DataType("date"): "date",
     DataType("timestamp"): "timestamp datetime datetime2 smalldatetime timestamp_s timestamp_ms timestamp_ns",
-    DataType("timestamp", zoned=False): "timestamp_ntz timestampntz timestamp_without_time_zone",
+    NAIVE: "timestamp_ntz timestampntz timestamp_without_time_zone",
     TIMESTAMP: "timestamptz timestamp_tz timestamp_ltz datetimeoffset timestamp_with_time_zone "
     "timestamp_with_local_time_zone",
     DataType("time"): "time time_without_time_zone",

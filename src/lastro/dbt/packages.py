@@ -15,8 +15,9 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from lastro.contract.yaml_loader import load_document
+from lastro.dbt.manifest import PROJECT_FILE
 from lastro.dbt.process import Dbt
-from lastro.dbt.project import SETTINGS, Project
+from lastro.dbt.project import Project
 from lastro.messages import LastroError, Message
 
 DEPS = "deps.txt"
@@ -83,7 +84,7 @@ def _missing(project: Project, found: Mapping[str, Project]) -> list[str]:
 
 
 def _packages_in(folder: Path) -> dict[str, Project]:
-    packages = [Project.read(settings.parent) for settings in sorted(folder.glob(f"*/{SETTINGS}"))]
+    packages = [Project.read(settings.parent) for settings in sorted(folder.glob(f"*/{PROJECT_FILE}"))]
     return {package.name: package for package in packages}
 
 
@@ -129,7 +130,7 @@ def _installed(files: Mapping[str, str], local_digests: list[str], dbt: Dbt, cac
     home.parent.mkdir(parents=True, exist_ok=True)
     draft = Path(tempfile.mkdtemp(prefix=".draft-", dir=home.parent))
     try:
-        (draft / SETTINGS).write_text(json.dumps({"name": "lastro_packages", "profile": "lastro"}), "utf-8")
+        (draft / PROJECT_FILE).write_text(json.dumps({"name": "lastro_packages", "profile": "lastro"}), "utf-8")
         for name, text in files.items():
             (draft / name).write_text(text, "utf-8")
         done = dbt.run(["deps"], draft)

@@ -17,9 +17,9 @@ from ruamel.yaml.nodes import MappingNode, SequenceNode
 
 from lastro.contract.document import Node
 from lastro.contract.yaml_loader import parse_document
+from lastro.dbt.manifest import PROJECT_FILE
 from lastro.messages import LastroError, Message
 
-SETTINGS = "dbt_project.yml"
 SELECTORS = "selectors.yml"
 
 _SUPPLIED = json.dumps({"name": "data_validation", "version": "1.0.0", "config-version": 2, "profile": "lastro"})
@@ -53,10 +53,10 @@ class Project:
     def read(cls, folder: Path) -> Project:
         if not folder.is_dir():
             raise LastroError(Message("dbt_tests.no_project", path=str(folder)))
-        names = (SETTINGS, SELECTORS, ".dbtignore", "vars.yml")
+        names = (PROJECT_FILE, SELECTORS, ".dbtignore", "vars.yml")
         files = {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
-        is_bare = SETTINGS not in files
-        settings = parse_document(files.setdefault(SETTINGS, _SUPPLIED.encode()), str(folder / SETTINGS))
+        is_bare = PROJECT_FILE not in files
+        settings = parse_document(files.setdefault(PROJECT_FILE, _SUPPLIED.encode()), str(folder / PROJECT_FILE))
         for key, default in _FOLDERS.items():
             for inside in [_inside(node) for node in settings.items_of(key)] or [default]:
                 for path in _files_under(folder / inside):

@@ -113,7 +113,7 @@ def _orphans(table: exp.Expr, measure: Orphans) -> exp.Select:
     child = sql.select([sql.named(measure.column, "lastro_child")], table, measure.among)
     parent = sql.select([sql.named(measure.field, "lastro_parent")], measure.parent).subquery(sql.name("parent"))
     wanted, found = sql.column("lastro_child"), sql.column("lastro_parent")
-    unmatched = sql.select([exp.Count(this=exp.Star())], child, sql.is_null(found))
+    unmatched = sql.select([sql.count_rows()], child, sql.is_null(found))
     return unmatched.join(parent, on=sql.template(":a = :b", a=wanted, b=found), join_type="left")
 
 

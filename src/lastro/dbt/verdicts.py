@@ -15,6 +15,7 @@ from lastro.results.bill import Bill
 from lastro.results.check import Status
 
 _CONDITION = re.compile(r"\s*(!=|<>|>=|<=|=|>|<)\s*([0-9]{1,18})\s*")
+_STATUSES: dict[str, Status] = {"pass": "passed", "warn": "warned", "fail": "failed"}
 _COMPARE = {
     "!=": operator.ne,
     "<>": operator.ne,
@@ -58,20 +59,20 @@ def read_results(path: Path, tests: dict[str, DbtTest]) -> dict[str, Verdict]:
     verdicts = {}
     for result in results_of(path, "test"):
         if test := tests.get(result["unique_id"]):
-            statuses: dict[str, Status] = {"pass": "passed", "warn": "warned", "fail": "failed"}
-            if status := statuses.get(result["status"]):
-                verdicts[test.unique_id] = _counted(test, status, result.get("failures") or 0)
+            if status := _STATUSES.get(result["status"]):
+                verdict = _counted(test, status, result.get("failures") or 0)
             else:
                 cause = one_line(result.get("message") or result["status"])
-                verdicts[test.unique_id] = Verdict("error", Message("dbt_tests.not_run", cause=cause))
-            if (answer := result.get("adapter_response") or {}).get("job_id"):
-                figures = (answer.get(key) or 0 for key in ("bytes_billed", "bytes_processed", "slot_ms"))
-                billed, processed, slots = figures
-                bill = Bill(
-                    billed, processed, slots, (answer["job_id"],), untold=int(answer.get("bytes_billed") is None)
-                )
-                verdicts[test.unique_id] = replace(verdicts[test.unique_id], bill=bill)
+                verdict = Verdict("error", Message("dbt_tests.not_run", cause=cause))
+            verdicts[test.unique_id] = replace(verdict, bill=_bill(result.get("adapter_response") or {}))
     return verdicts
+
+
+def _bill(answer: dict[str, Any]) -> Bill | None:
+    if not answer.get("job_id"):
+        return None
+    billed, processed, slots = (answer.get(key) for key in ("bytes_billed", "bytes_processed", "slot_ms"))
+    return Bill(billed or 0, processed or 0, slots or 0, (answer["job_id"],), untold=int(billed is None))
 
 
 def results_of(path: Path, command: str) -> list[dict[str, Any]]:

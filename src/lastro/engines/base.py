@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any, Protocol
 
 import pyarrow as pa
-from sqlglot import exp
+from sqlglot import ErrorLevel, exp
 
 from lastro.contract.types import DataType
 from lastro.messages import LastroError, Message
@@ -17,6 +17,8 @@ from lastro.rules.primitives import Primitive, Routine
 
 Row = tuple[Any, ...]
 Lowerings = Mapping[Primitive, Callable[..., exp.Expr]]
+
+ACCENTS = "[\u0300-\u036f]"  # as marks of their own, in decomposed text
 
 
 class EngineError(LastroError):
@@ -119,6 +121,13 @@ def _applied(body: exp.Expr, argument: exp.Expr, variable: str) -> exp.Expr:
         return whole
     scope = exp.Lambda(this=whole, expressions=[sql.name(variable)])
     return function(Primitive.LET.value, argument, scope)
+
+
+def printed(tree: exp.Expr, dialect: str, *, pretty: bool) -> str:
+    """It may change the tree. Left alone, sqlglot would only warn of what it cannot say in the dialect."""
+    return tree.sql(
+        dialect, pretty=pretty, copy=False, comments=False, max_text_width=110, unsupported_level=ErrorLevel.RAISE
+    )
 
 
 def function(name: str, *arguments: exp.Expr) -> exp.Expr:

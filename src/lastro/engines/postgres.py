@@ -79,9 +79,8 @@ class PostgreSQL:
 
     def tables(self, schema: str | None) -> list[exp.Table]:
         """Those of one schema, or of the search path."""
-        catalog = sql.name(self._connection.info.dbname)
         found = self._catalog(_TABLES, {"schema": schema})
-        return [exp.Table(this=sql.name(name), db=sql.name(home), catalog=catalog.copy()) for home, name in found]
+        return [sql.table(name, home, self._connection.info.dbname) for home, name in found]
 
     def use(self, schema: str) -> None:
         """Make a table's bare name mean the one in this schema."""
@@ -134,7 +133,7 @@ class PostgreSQL:
         if catalog not in ([], [self._connection.info.dbname]):
             raise EngineError(Message("warehouse.other_database", database=catalog[0]))
         _require_whole([name, schema or ""])
-        return exp.Table(this=sql.name(name), db=sql.name(schema or "public"))
+        return sql.table(name, schema or "public")
 
     def note(self, table: exp.Table) -> str | None:
         found = self._catalog(_NOTE, [table.db, table.name])

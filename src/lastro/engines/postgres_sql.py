@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from sqlglot import ErrorLevel, exp
+from sqlglot import exp
 
-from lastro.engines.base import EngineError, Lowerings, function, inlined, lowered
+from lastro.contract.types import DataType
+from lastro.engines.base import ACCENTS, EngineError, Lowerings, function, inlined, lowered, printed
 from lastro.messages import Message
 from lastro.rules import sql
 from lastro.rules.primitives import Primitive, is_shaped, let
@@ -27,7 +28,6 @@ _NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?"
 _LONGEST_TEXT = 4000  # well within what `numeric` reads, whatever the exponent
 _DAY = "(?:[1-9][0-9]{3}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])-(?:0?[1-9]|1[0-2])-(?:0?[1-9]|[12][0-9]|3[01])"
 _CLOCK = r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\.[0-9]{1,6}0*)?"
-_ACCENTS = "[\u0300-\u036f]"
 
 
 def _pattern(literal: exp.Expr) -> exp.Expr:
@@ -61,7 +61,7 @@ def _has_repeats(array: exp.Expr) -> exp.Expr:
 
 def _unaccent(text: exp.Expr) -> exp.Expr:
     apart = function("normalize", text, exp.var("NFD"))
-    return function("normalize", function("regexp_replace", apart, *map(sql.literal, (_ACCENTS, "", "g"))))
+    return function("normalize", function("regexp_replace", apart, *map(sql.literal, (ACCENTS, "", "g"))))
 
 
 def _title(text: exp.Expr) -> exp.Expr:
@@ -132,10 +132,7 @@ def render(tree: exp.Expr, *, pretty: bool = False, composites: bool = False) ->
         if isinstance(test.expression, exp.Null):
             same = exp.NullSafeNEQ if test.args.get("negate") else exp.NullSafeEQ
             test.replace(same(this=test.this, expression=exp.Null()))
-    text: str = plain.this.sql(
-        "postgres", pretty=pretty, copy=False, comments=False, max_text_width=110, unsupported_level=ErrorLevel.RAISE
-    )
-    return text
+    return printed(plain.this, "postgres", pretty=pretty)
 
 
 def _respelled(node: exp.Expr) -> exp.Expr:
@@ -160,7 +157,7 @@ def _safe_cast(to: exp.DataType) -> Callable[[exp.Expr], exp.Expr]:
     def cast(text: exp.Expr) -> exp.Expr:
         if to.this in _INTEGERS:
             bits, signed, holder = _INTEGERS[to.this]
-            low, high = (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) if signed else (0, 2**bits - 1)
+            low, high = DataType("integer", bits=bits, unsigned=not signed).integer_range
             fits = sql.template(":number BETWEEN :low AND :high", number=number(text), low=low, high=high)
             return guarded(text, "-?[0-9]+", fits, number(text), exp.DataType.build(holder))
         if to.this == exp.DType.DECIMAL:

@@ -180,7 +180,7 @@ class Spark:
     def _schema(self, catalog: str | None, schema: str | None) -> exp.Table:
         with engine_errors():
             catalog = catalog or self.session.catalog.currentCatalog()
-            return exp.Table(this=sql.name(schema or self.session.catalog.currentDatabase()), db=sql.name(catalog))
+            return sql.table(schema or self.session.catalog.currentDatabase(), catalog)
 
     def _fields(self, query: exp.Query) -> list[types.StructField]:
         with engine_errors(), our_settings(self.session):
@@ -223,7 +223,7 @@ def _unique_name() -> str:
 
 
 def _in(schema: exp.Table, name: str) -> exp.Table:
-    return exp.Table(this=sql.name(name), db=sql.name(schema.name), catalog=sql.name(schema.db))
+    return sql.table(name, schema.name, schema.db)
 
 
 def _one_query(text: str) -> str:

@@ -5,15 +5,14 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache
 
-from sqlglot import ErrorLevel, exp
+from sqlglot import exp
 
-from lastro.engines.base import EngineError, Lowerings, function, inlined, lowered
+from lastro.engines.base import ACCENTS, EngineError, Lowerings, function, inlined, lowered, printed
 from lastro.messages import Message
 from lastro.rules import sql
 from lastro.rules.primitives import Primitive, function_of
 from lastro.rules.regex import longest_for_java, respell
 
-_ACCENTS = "[\u0300-\u036f]"
 _UNSIGNED = {  # the bits, and a type of Spark's that holds it
     exp.DType.UTINYINT: (8, "SMALLINT"),
     exp.DType.USMALLINT: (16, "INT"),
@@ -50,13 +49,13 @@ def _rewrite(text: exp.Expr, pattern: exp.Expr, replacement: exp.Expr) -> exp.Ex
 def _accented() -> tuple[str, str]:
     """Each letter that has an accent built in, and the same without it."""
     apart = ((chr(code), unicodedata.normalize("NFD", chr(code))) for code in range(0xC0, 0x2B00))
-    bare = {whole: rest for whole, parts in apart if (rest := re.sub(_ACCENTS, "", parts)) != parts and len(rest) == 1}
+    bare = {whole: rest for whole, parts in apart if (rest := re.sub(ACCENTS, "", parts)) != parts and len(rest) == 1}
     return "".join(bare), "".join(bare.values())
 
 
 def _unaccent(text: exp.Expr) -> exp.Expr:
     plain = function("translate", text, *map(sql.literal, _accented()))
-    return function("regexp_replace", plain, sql.literal(_ACCENTS), sql.literal(""))
+    return function("regexp_replace", plain, sql.literal(ACCENTS), sql.literal(""))
 
 
 def _each(array: exp.Expr, body: Callable[[exp.Expr], exp.Expr]) -> exp.Expr:
@@ -140,10 +139,7 @@ def render(tree: exp.Expr, *, pretty: bool = False) -> str:
     for node in reversed(list(root.find_all(exp.Cast, exp.ArraySize, exp.Window, exp.Literal, bfs=True))):
         if (spelled := _respelled(node)) is not node:
             node.replace(spelled)
-    text: str = root.this.sql(
-        "spark", pretty=pretty, copy=False, comments=False, max_text_width=110, unsupported_level=ErrorLevel.RAISE
-    )
-    return text
+    return printed(root.this, "spark", pretty=pretty)
 
 
 def _respelled(node: exp.Expr) -> exp.Expr:

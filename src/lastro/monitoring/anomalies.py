@@ -10,22 +10,15 @@ from lastro.results.check import Check
 from lastro.results.monitor import Suite
 
 
-def _alike(earlier: Sequence[Pass], key: str, current: Pass) -> list[Pass]:
-    """The rows of a window are compared only with those of a window as long."""
-    window = current.tables[key].window if key in current.tables else None
-    return [each for each in earlier if key in each.tables and each.tables[key].window == window]
-
-
 def anomalies(suite: Suite, current: Pass, earlier: Sequence[Pass]) -> Iterator[Check]:
+    """A count in a window is compared only with those of a window as long."""
     for table in suite.result.tables:
         if table.rows is None:
             continue
         key = key_of(suite.name, table.name)
-        series = [
-            (each.at, rows)
-            for each in _alike(earlier, key, current)
-            if key in each.tables and (rows := each.tables[key].rows) is not None
-        ]
+        window = current.tables[key].window if key in current.tables else None
+        states = [(each.at, each.tables[key]) for each in earlier if key in each.tables]
+        series = [(at, state.rows) for at, state in states if state.window == window and state.rows is not None]
         usual = usual_range(by_days_ago(series, current.at))
         if usual and not usual.low <= table.rows <= usual.high:
             yield Check(

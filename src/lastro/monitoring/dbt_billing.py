@@ -96,9 +96,9 @@ def _counted(
     earlier = {test: found for test, key in keys.items() if memory and (found := memory.recall(key))}
     rest = tuple(each for each in scan.tests if each.test.unique_id not in earlier)
     counts = scans.failures(engine, replace(scan, tests=rest) if earlier else scan, profile, deadline) if rest else {}
-    for test, count in counts.items() if memory else ():
-        assert memory
-        memory.keep(keys.get(test), count)
+    if memory:
+        for test, count in counts.items():
+            memory.keep(keys.get(test), count)
     reused: dict[str, tuple[int, Remembered | None]] = {test: (int(e.figure or 0), e) for test, e in earlier.items()}
     return reused | {test: (count, None) for test, count in counts.items()}
 
@@ -143,11 +143,11 @@ def left_to_dbt(
 
 
 def estimated(engine: Engine, compiled: Mapping[str, str]) -> dict[str, Bill]:
-    estimates, warehouse = {}, as_bigquery(engine)
-    for test, text in compiled.items() if warehouse else ():
-        assert warehouse
-        with suppress(EngineError):  # which dbt will tell
-            estimates[test] = warehouse.estimate(text)
+    estimates = {}
+    if warehouse := as_bigquery(engine):
+        for test, text in compiled.items():
+            with suppress(EngineError):  # which dbt will tell
+                estimates[test] = warehouse.estimate(text)
     return estimates
 
 

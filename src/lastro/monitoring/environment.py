@@ -6,9 +6,10 @@ from pathlib import Path
 
 from lastro.contract.document import Node
 from lastro.contract.yaml_loader import load_document, parse_document
+from lastro.dbt.manifest import PROJECT_FILE
 from lastro.messages import LastroError, Location, Message
 
-_DBT_SIGNS = ("dbt_project.yml", "models", "tests")
+_DBT_SIGNS = (PROJECT_FILE, "models", "tests")
 _BARE_VARIABLE = re.compile(r"[\[{,]\s*(?:[\w-]+:\s+)?(\$\{\w+\})")
 
 

@@ -16,6 +16,7 @@ from lastro.results.check import Check, Outcome
 from lastro.results.monitor import Suite
 from lastro.rules.service_levels import duration, service_level_rules
 
+_NEED_TIME = ("frequency", "availability", "endofsupport", "endoflife")
 _AVAILABILITY_WINDOW = timedelta(days=30)
 _NOTICE = timedelta(days=30)
 _NAMED_INTERVALS = {"hourly": 1, "daily": 24, "weekly": 7 * 24, "monthly": 31 * 24}  # in hours
@@ -25,10 +26,8 @@ ROWS_ONLY = "rows:"  # begins the signature of a table that has no date or time
 def judged(suite: Suite, contract: Contract, current: Pass, earlier: Sequence[Pass]) -> list[Check]:
     """The suite's checks, with a verdict for those that one look at the table had to skip."""
     waiting: dict[tuple[str, str], list[ServiceLevel]] = defaultdict(list)  # in the order of their checks
-    for level in contract.service_levels:
-        for table in (
-            contract.tables if level.property in ("frequency", "availability", "endofsupport", "endoflife") else ()
-        ):
+    for level in (each for each in contract.service_levels if each.property in _NEED_TIME):
+        for table in contract.tables:
             rules = service_level_rules(replace(contract, service_levels=(level,)), table)
             waiting[table.name, level.property] += [level for _ in rules]
 

@@ -1,14 +1,11 @@
 """Gives every promise of a table its rule. One that cannot run becomes an `UnrunRule`, so none goes missing."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
-from sqlglot import exp
-
 from lastro.contract.model import (
-    Column,
     Contract,
     Custom,
     Element,
@@ -20,12 +17,12 @@ from lastro.contract.model import (
     Table,
     Unheld,
 )
-from lastro.contract.types import STRING, DataType, column_type, parse_type
+from lastro.contract.types import DataType, column_type, parse_type
 from lastro.messages import LastroError, Location, Message, did_you_mean
 from lastro.rules import constraints, documents, sql
 from lastro.rules.constraints import InapplicableError, Subject, Violation
 from lastro.rules.model import ForeignKeyRule, KeyRule, QueryRule, RowCountRule, RowRule, Rule, UnrunRule
-from lastro.rules.primitives import Primitive, any_item, call
+from lastro.rules.places import Place, inner_places, place_of
 from lastro.rules.service_levels import service_level_rules
 from lastro.rules.thresholds import NONE_ALLOWED, Threshold
 
@@ -64,26 +61,13 @@ def with_distinct_ids(rules: Iterable[R]) -> list[R]:
     return distinct
 
 
-@dataclass(frozen=True)
-class _Place:
-    """A column, or something inside one."""
-
-    subject: Subject
-    root: str
-    lift: Callable[[exp.Expr], exp.Expr] = lambda condition: condition  # from a condition on it to one on the row
-    repeats: bool = False  # it lies in an array or a map
-    absent: bool = False  # the data has no such field
-    tags: tuple[str, ...] = ()  # its own, and those of what it lies in
-
-
 class _Compiler:
     def __init__(self, table: Table, types: Mapping[str, DataType], as_json: Collection[str]) -> None:
         self._table = table
-        self._places: dict[str, _Place] = {}
+        self._places: dict[str, Place] = {}
         for column in table.columns:
             data_type = types.get(column.name) or column_type(column)
-            subject = _subject(sql.column(column.name), data_type, column, column.name, column.name in as_json)
-            self._places.setdefault(column.name, _Place(subject, column.name, tags=column.tags))
+            self._places.setdefault(column.name, place_of(column, data_type, is_json=column.name in as_json))
 
     def rules(self) -> Iterator[Rule]:
         for column in self._table.columns:
@@ -98,7 +82,7 @@ class _Compiler:
             yield self._key_rule(common, [self._places[column.name] for column in key])
         yield from self._element_rules(self._table, None)
 
-    def _common(self, kind: str, place: _Place | None, location: Location) -> dict[str, Any]:
+    def _common(self, kind: str, place: Place | None, location: Location) -> dict[str, Any]:
         path = place.subject.path if place else None
         return {
             "id": ".".join(part for part in (self._table.name, path, kind) if part),
@@ -110,7 +94,7 @@ class _Compiler:
             "tags": (*self._table.tags, *(place.tags if place else ())),
         }
 
-    def _column_rules(self, place: _Place) -> Iterator[Rule]:
+    def _column_rules(self, place: Place) -> Iterator[Rule]:
         subject, given = place.subject, dict(place.subject.column.constraints)
         if key := given.pop("primaryKey", None):
             given = {"required": key} | given
@@ -131,10 +115,10 @@ class _Compiler:
         if not place.absent and (violation := _physical_limit(subject)):
             yield _row_rule(self._common("physicalType", place, subject.column.location), place, violation)
         yield from self._element_rules(subject.column, place)
-        for inner in _inner_places(place):
+        for inner in inner_places(place):
             yield from self._column_rules(inner)
 
-    def _element_rules(self, element: Element, place: _Place | None) -> Iterator[Rule]:
+    def _element_rules(self, element: Element, place: Place | None) -> Iterator[Rule]:
         for quality in element.quality:
             measure = quality.measure
             kind = _kind_of(measure)
@@ -150,7 +134,7 @@ class _Compiler:
             except LastroError as error:
                 yield _unrun(common, error)
 
-    def _quality_rule(self, common: dict[str, Any], quality: Quality, place: _Place | None) -> Rule:
+    def _quality_rule(self, common: dict[str, Any], quality: Quality, place: Place | None) -> Rule:
         measure = quality.measure
         if isinstance(measure, Prose):
             return UnrunRule(**common, reason=Message("rule.prose"), cause="prose")
@@ -182,13 +166,13 @@ class _Compiler:
             return self._key_rule(common, [place], threshold)
         return _row_rule(common, place, _metric_violation(measure, place.subject), threshold)
 
-    def _place(self, name: str) -> _Place:
+    def _place(self, name: str) -> Place:
         column = self._table.column(name) or self._table.column(name.removeprefix(self._table.name + "."))
         if column is None:
             raise LastroError(Message("rule.unknown_column", column=name, hint=did_you_mean(name, self._places)))
         return self._places[column.name]
 
-    def _key_rule(self, common: dict[str, Any], places: list[_Place], threshold: Threshold = NONE_ALLOWED) -> Rule:
+    def _key_rule(self, common: dict[str, Any], places: list[Place], threshold: Threshold = NONE_ALLOWED) -> Rule:
         if not places:
             raise LastroError(Message("rule.needs_column", metric="duplicateValues"))
         if any(place.repeats for place in places):
@@ -198,7 +182,7 @@ class _Compiler:
         key = tuple(place.subject.value for place in places)
         return KeyRule(**common, key=key, demand=Message("demand.unique", columns=paths), threshold=threshold)
 
-    def _foreign_key(self, common: dict[str, Any], link: Relationship, place: _Place | None) -> Rule:
+    def _foreign_key(self, common: dict[str, Any], link: Relationship, place: Place | None) -> Rule:
         if place and place.subject.path != place.root:
             raise InapplicableError(Message("rule.nested_reference"))
         sources = [self._place(self._local_name(source)) for source in link.sources]
@@ -233,7 +217,7 @@ def _as_declared(common: dict[str, Any], quality: Quality) -> dict[str, Any]:
     return common | {"id": rule_id, "severity": quality.severity, "tags": common["tags"] + quality.tags}
 
 
-def _row_rule(common: dict[str, Any], place: _Place, found: Violation, threshold: Threshold = NONE_ALLOWED) -> Rule:
+def _row_rule(common: dict[str, Any], place: Place, found: Violation, threshold: Threshold = NONE_ALLOWED) -> Rule:
     return RowRule(**common, violation=place.lift(found.condition), demand=found.demand, threshold=threshold)
 
 
@@ -242,7 +226,7 @@ def _unrun(common: dict[str, Any], error: LastroError) -> Rule:
     return UnrunRule(**common, cause="foreign" if is_foreign else "broken", reason=error.message)
 
 
-def _require_present(place: _Place) -> None:
+def _require_present(place: Place) -> None:
     if place.absent:
         raise InapplicableError(Message("rule.column_absent", column=place.subject.path))
 
@@ -286,44 +270,3 @@ def _physical_limit(subject: Subject) -> Violation | None:
         may_be_negative = physical.unsigned and not actual.unsigned
         return constraints.range_violation(subject, physical) if is_wider or may_be_negative else None
     return None if physical.length is None else constraints.length_violation(subject, physical.length, at_least=False)
-
-
-def _subject(value: exp.Expr, data_type: DataType, column: Column, path: str, is_node: bool) -> Subject:
-    return documents.subject_at(value, column, path) if is_node else Subject(value, data_type, column, path)
-
-
-def _inner_places(place: _Place) -> Iterator[_Place]:
-    parent = place.subject
-    for child in parent.column.columns:
-        found = parent.type.field(child.stored_name)
-        name, child_type = found or (child.stored_name, column_type(child))
-        yield replace(
-            place,
-            subject=_subject(parent.field(name), child_type, child, f"{parent.path}.{child.name}", bool(parent.node)),
-            # A null object breaks its own `required`, and nothing of its fields.
-            lift=lambda condition: place.lift(sql.all_of([sql.is_set(parent.value), condition])),
-            absent=place.absent or found is None,
-            tags=place.tags + child.tags,
-        )
-    if parent.type.kind == "map":
-        yield from _items(place, parent.column.keys, parent.type.key, "{key}", call(Primitive.MAP_KEYS, parent.value))
-        yield from _items(place, parent.column.items, parent.type.item, "{}", call(Primitive.MAP_VALUES, parent.value))
-    else:
-        yield from _items(place, parent.column.items, parent.type.item, "[]", parent.value)
-
-
-def _items(
-    place: _Place, column: Column | None, actual: DataType | None, mark: str, array: exp.Expr
-) -> Iterator[_Place]:
-    if column:
-        path = place.subject.path + mark
-        is_node = bool(place.subject.node) and mark != "{key}"
-        data_type = STRING if place.subject.node else actual or column_type(column)  # a JSON key is text
-        yield replace(
-            place,
-            subject=_subject(sql.name(path), data_type, column, path, is_node),
-            lift=lambda condition: place.lift(any_item(path, array, lambda _: condition)),
-            repeats=True,
-            absent=place.absent or actual is None,
-            tags=place.tags + column.tags,
-        )

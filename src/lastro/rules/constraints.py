@@ -230,8 +230,7 @@ def _number_format(name: str, subject: Subject) -> Violation | None:
 
 
 def range_violation(subject: Subject, width: DataType) -> Violation:
-    span = 2 ** (width.bits or 64)
-    low, high = (0, span - 1) if width.unsigned else (-span // 2, span // 2 - 1)
+    low, high = width.integer_range
     ends = {"low": _constant(Decimal(low), subject), "high": _constant(Decimal(high), subject)}
     condition = sql.template(":value < :low OR :value > :high", value=subject.value, **ends)
     return Violation(condition, Message("demand.range", column=subject.path, low=str(low), high=str(high)))

@@ -71,8 +71,9 @@ def column(text: str, table: str | None = None) -> exp.Column:
     return exp.Column(this=name(text), table=name(table) if table else None)
 
 
-def table(text: str) -> exp.Table:
-    return exp.Table(this=name(text))
+def table(text: str, schema: str | None = None, catalog: str | None = None) -> exp.Table:
+    home = {key: name(part) for key, part in (("db", schema), ("catalog", catalog)) if part is not None}
+    return exp.Table(this=name(text), **home)
 
 
 def field(parent: exp.Expr, text: str) -> exp.Expr:
@@ -142,6 +143,15 @@ def holds(condition: exp.Expr) -> exp.Expr:
 
 def negated(condition: exp.Expr) -> exp.Expr:
     return exp.Not(this=operand(condition.copy()))
+
+
+def coalesce(values: Iterable[exp.Expr]) -> exp.Expr:
+    first, *others = (value.copy() for value in values)
+    return exp.Coalesce(this=first, expressions=others) if others else first
+
+
+def count_rows() -> exp.Expr:
+    return exp.Count(this=exp.Star())
 
 
 def count_if(condition: exp.Expr) -> exp.Expr:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from sqlglot import exp
 
-from lastro.contract.types import INTEGER, STRING, TIMESTAMP, DataType
+from lastro.contract.types import INTEGER, NAIVE, STRING, TIMESTAMP, DataType
 from lastro.engines.base import StoredColumn
 from lastro.files.typed import bind
 from lastro.messages import LastroError, Message
@@ -20,10 +20,10 @@ from lastro.refine.drift import Shape
 from lastro.rules import sql
 from lastro.rules.parsing import Spelling, parse_native
 from lastro.rules.primitives import instant
-from lastro.warehouse.layers import Layers, Names
+from lastro.warehouse.layers import Layers, PlainNames
 from lastro.warehouse.portable.casts import text_of
 from lastro.warehouse.portable.functions import HANDLERS
-from lastro.warehouse.portable.sheet import NAIVE, Sheet, Value, constant, holder
+from lastro.warehouse.portable.sheet import Sheet, Value, constant, holder
 from lastro.warehouse.portable.translator import Translator
 from lastro.warehouse.row_sql import Columns, RowQuery
 from lastro.warehouse.site import Site, label
@@ -181,7 +181,7 @@ class Bronze:
             raise LastroError(Message("warehouse.nested", column=field.label, type=str(wanted)), field.location)
         return None
 
-    def keep(self, layers: Layers, plain: Names) -> exp.Select:
+    def keep(self, layers: Layers, plain: PlainNames) -> exp.Select:
         """All that the later steps read: each field's cleaned text, the raw text, and the facts."""
         columns = [sql.named(flag, name) for name, flag in self._flags.items()]
         columns += map(sql.column, (*self.raw.values(), *dict.fromkeys(names.META.values())))

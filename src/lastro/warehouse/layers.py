@@ -16,7 +16,7 @@ _LONGEST_NAME = 40
 _STEPS_PER_VIEW = 5
 
 
-class Names:
+class PlainNames:
     """Engines differ on the length, the case and the characters of a name, so lastro's own columns get plain ones."""
 
     def __init__(self) -> None:
@@ -29,7 +29,7 @@ class Names:
             self._given[name] = f"{stem or 'column'}_{len(self._given) + 1}"
         return self._given[name]
 
-    def plain(self, tree: exp.Expr) -> exp.Expr:
+    def applied(self, tree: exp.Expr) -> exp.Expr:
         """A copy that reads and gives columns under those names."""
         root = exp.Paren(this=tree.copy())
         for node in list(root.find_all(exp.Column, exp.Alias)):
@@ -66,7 +66,7 @@ def _reads(trees: Iterable[exp.Expr]) -> dict[str, None]:
 
 
 class Layers:
-    def __init__(self, sheet: Sheet, names: Names, tables: Mapping[str, exp.Table]) -> None:
+    def __init__(self, sheet: Sheet, names: PlainNames, tables: Mapping[str, exp.Table]) -> None:
         """`tables` has each one that a step joins."""
         self._sheet = sheet
         self._names = names
@@ -86,7 +86,7 @@ class Layers:
                 needed = list(_reads([*kept, *layer.joins]))
         tables, before = [("bronze", first)], "bronze"
         for at, (layer, kept) in enumerate(reversed(selects), start=1):
-            select = sql.select(map(self._names.plain, kept or [sql.named(sql.literal(1), "one")]), sql.table(before))
+            select = sql.select(map(self._names.applied, kept or [sql.named(sql.literal(1), "one")]), sql.table(before))
             if layer.joins:
                 self._add_joins(select, layer, before)
             if layer.name == PASS_END:  # a sort takes in every row before it gives any
@@ -102,7 +102,7 @@ class Layers:
         return select.offset(0) if self._sheet.dialect.merges_steps else select.copy()
 
     def _add_joins(self, select: exp.Select, layer: Step, before: str) -> None:
-        joins = [self._names.plain(join) for join in layer.joins]
+        joins = [self._names.applied(join) for join in layer.joins]
         aliases = {join.this.name: self._names[join.this.name] for join in joins}
         for join in joins:
             table = self._tables[join.this.name].copy()

@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from lastro.contract import references
-from lastro.contract.types import DEFAULT_SCALE, MAX_PRECISION, STRING, TIMESTAMP, DataType
+from lastro.contract.types import DEFAULT_SCALE, MAX_PRECISION, NAIVE, STRING, TIMESTAMP, DataType
 from lastro.messages import LastroError, Message
 from lastro.pipeline import names
 from lastro.pipeline.program import Lookup
@@ -15,7 +15,7 @@ from lastro.refine.joining import Joiner, KeyTypes, Wanted, positions_of, silver
 from lastro.rules import sql
 from lastro.rules.parsing import Spelling, parse_native
 from lastro.warehouse.bronze import in_calendar, machine_text, plainly
-from lastro.warehouse.layers import Layers, Names
+from lastro.warehouse.layers import Layers, PlainNames
 from lastro.warehouse.portable.sheet import Sheet, holder
 from lastro.warehouse.site import Site, label
 
@@ -25,7 +25,7 @@ _MISFIT = "(misfit)"
 
 
 class ServerLookups(Joiner):
-    def __init__(self, site: Site, recipe: Recipe, sheet: Sheet, plain: Names) -> None:
+    def __init__(self, site: Site, recipe: Recipe, sheet: Sheet, plain: PlainNames) -> None:
         super().__init__(recipe)
         self._engine, self._site, self._sheet, self._plain = site.engine, site, sheet, plain
         self.tables: dict[str, exp.Table] = {}
@@ -80,7 +80,7 @@ class ServerLookups(Joiner):
         elif found.kind == "timestamp" and found.zoned:
             return in_calendar(column), TIMESTAMP
         elif found.kind == "timestamp":
-            return column, DataType("timestamp", zoned=False)
+            return column, NAIVE
         elif found.is_nested or found.kind in ("other", "string"):
             wanted = STRING
         else:

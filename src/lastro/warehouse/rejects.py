@@ -40,14 +40,12 @@ class Rejects:
         self._table, self._chosen = table, _chosen(selection)
 
     def count(self) -> int:
-        return int(self._site.engine.fetch(sql.select([exp.Count(this=exp.Star())], self._table, self._chosen))[0][0])
+        return int(self._site.engine.fetch(sql.select([sql.count_rows()], self._table, self._chosen))[0][0])
 
     def read(self, limit: int | None = None) -> Iterator[dict[str, Any]]:
         """In the order of their text. Equal rows share an id, which is a hash of that text."""
-        columns, dialect = (
-            list(map(sql.column, (*self._headers, OUTCOME, REASONS))),
-            DIALECTS[self._site.engine.dialect],
-        )
+        columns = list(map(sql.column, (*self._headers, OUTCOME, REASONS)))
+        dialect = DIALECTS[self._site.engine.dialect]
         order = [exp.Ordered(this=dialect("sortable", text=each), nulls_first=False) for each in columns[:-1]]
         query = sql.select(columns, self._table, self._chosen).order_by(*order)
         batches: Any = self._site.engine.stream(query.limit(limit) if limit else query, _BATCH)
@@ -98,8 +96,9 @@ def _chosen(selection: Selection) -> exp.Expr:
     """A rule may be named by its id, by the end of its id, or by its column. In a value, quotes are escaped."""
     if selection.loads:
         raise LastroError(Message("warehouse.no_loads"))
-    tests = [sql.template(":outcome IN (:wanted)", outcome=sql.column(OUTCOME), wanted=selection.outcomes)]
-    tests, marks = tests if selection.outcomes else [], []
+    tests, marks = [], []
+    if selection.outcomes:
+        tests.append(sql.template(":outcome IN (:wanted)", outcome=sql.column(OUTCOME), wanted=selection.outcomes))
     for name in (json.dumps(rule, ensure_ascii=False) for rule in selection.rules):
         marks += [f'"rule": {name}', f'"column": {name}', f'.{name[1:]}, "column": ']
     if marks:

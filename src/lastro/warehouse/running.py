@@ -1,6 +1,6 @@
 """One run of one pipeline on a server. It is always a full rebuild."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -26,7 +26,7 @@ from lastro.results.run import Counts, NotRun, RunResult
 from lastro.rules import sql
 from lastro.warehouse.bronze import Bronze
 from lastro.warehouse.gate import check_draft
-from lastro.warehouse.layers import Layers, Names
+from lastro.warehouse.layers import Layers, PlainNames
 from lastro.warehouse.lookups import ServerLookups
 from lastro.warehouse.portable.computer import ServerComputer
 from lastro.warehouse.portable.dialects import DIALECTS
@@ -95,7 +95,7 @@ class _Run:
     def _publish_unless_halted(self) -> Message | None:
         session, site, recipe = self._session, self._site, self._recipe
         self._probe.set_zone(recipe.zone)
-        sheet, plain = Sheet(DIALECTS[site.engine.dialect], recipe.zone), Names()
+        sheet, plain = Sheet(DIALECTS[site.engine.dialect], recipe.zone), PlainNames()
         bronze = Bronze(site, self._source, recipe, sheet, self._probe, session.started)
         self._require_known_columns(bronze)
         drift = Drift(bronze.shape, recipe, self._earlier_headers())
@@ -123,13 +123,8 @@ class _Run:
                 hint = did_you_mean(absent.names[0], [*(c.name for c in self._pipeline.table.columns), *shape.headers])
                 message = Message("warehouse.unknown_column", column=absent.names[0], table=self._label, hint=hint)
                 raise LastroError(message, absent.location)
-        for expression in recipe.expressions if names.LINE not in bronze.facts else ():
-            if names.LINE in expression.inputs:
-                raise LastroError(Message("warehouse.no_lines", table=self._label), expression.location)
-        row_sql = recipe.row_sql if names.LINE not in bronze.facts else None
-        for column in row_sql.query.find_all(exp.Column) if row_sql else ():
-            if row_sql and column.name == names.LINE and not isinstance(column.parent, exp.Select):
-                raise LastroError(Message("warehouse.no_lines", table=self._label), row_sql.location)
+        if names.LINE not in bronze.facts and (use := next(_uses_of_line(recipe), None)):
+            raise LastroError(Message("warehouse.no_lines", table=self._label), use)
 
     def _earlier_headers(self) -> Sequence[str]:
         """The rejects have the columns that the source had."""
@@ -169,7 +164,7 @@ class _Run:
             return Message("sentences", each=failures)
         session.options.show(Message("progress.rejects"))
         rejects = site.make("rejects", stage.rejected_rows(staged), replace(note, role="rejects"))
-        sizes = [exp.Subquery(this=sql.select([exp.Count(this=exp.Star())], table)) for table in (silver, rejects)]
+        sizes = [exp.Subquery(this=sql.select([sql.count_rows()], table)) for table in (silver, rejects)]
         for found, expected in zip(site.engine.fetch(sql.select(sizes))[0], (rows.silver, rows.rejected), strict=True):
             _require_balance(found, expected)
         for notice in warnings:
@@ -189,6 +184,15 @@ class _Run:
         if self._current and self._current.rows.silver and not tally.rows.silver:
             warnings.append(Message("run.emptied"))
         return warnings
+
+
+def _uses_of_line(recipe: Recipe) -> Iterator[Location]:
+    """A `sql` that only passes it on does not use it."""
+    yield from (expression.location for expression in recipe.expressions if names.LINE in expression.inputs)
+    if row_sql := recipe.row_sql:
+        for column in row_sql.query.find_all(exp.Column):
+            if column.name == names.LINE and not isinstance(column.parent, exp.Select):
+                yield row_sql.location
 
 
 def _require_balance(found: int, expected: int) -> None:

@@ -22,7 +22,7 @@ from lastro.results.run import OUTCOMES, Counts, RuleCount
 from lastro.rules import sql
 from lastro.rules.parsing import Spelling
 from lastro.warehouse.bronze import FAILED, UNDATED, Bronze
-from lastro.warehouse.layers import Layers, Names
+from lastro.warehouse.layers import Layers, PlainNames
 from lastro.warehouse.portable.casts import text_of
 from lastro.warehouse.portable.sheet import Sheet, Value, constant
 from lastro.warehouse.site import Site
@@ -57,7 +57,7 @@ class Tally:
 
 class Stage:
     def __init__(
-        self, site: Site, program: Program, bronze: Bronze, sheet: Sheet, layers: Layers, plain: Names
+        self, site: Site, program: Program, bronze: Bronze, sheet: Sheet, layers: Layers, plain: PlainNames
     ) -> None:
         self._site, self._program, self._bronze = site, program, bronze
         self._sheet, self._layers, self._plain = sheet, layers, plain
@@ -75,9 +75,7 @@ class Stage:
         written = [f for f in present if survey.is_undeclared(f) and (c := self._bronze.cell(f)) and not c.is_native]
         inner, outer = survey.tallying([(field, sql.column(names.text(field.name))) for field in written], None)
         flags = [sql.count_if(sql.column(flag)) for flag in (FAILED, UNDATED)]
-        rows, failed, undated, *figures = self._fetch(
-            [Step("surveyed", inner)], [exp.Count(this=exp.Star()), *flags, *outer]
-        )
+        rows, failed, undated, *figures = self._fetch([Step("surveyed", inner)], [sql.count_rows(), *flags, *outer])
         if failed and self._recipe.row_sql:
             raise LastroError(Message("warehouse.sql_failed", rows=failed), self._recipe.row_sql.location)
         if undated:
@@ -191,7 +189,7 @@ class Stage:
 
     def tally(self, staged: exp.Table, source: str) -> Tally:
         outcome, blames = self._column(_OUTCOME), list(self._blames)
-        columns = [outcome, exp.Count(this=exp.Star()), sql.count_if(self._column(_SPOILED))]
+        columns = [outcome, sql.count_rows(), sql.count_if(self._column(_SPOILED))]
         found = self._site.engine.fetch(sql.select(columns, staged).group_by(outcome))
         rows = Counts(**{name or "silver": int(count) for name, count, _ in found})
         rules = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -58,17 +59,15 @@ def converted(cast: exp.Cast, held: DataType | None, variable: str) -> exp.Expr:
     if to.zoned and value.is_string and not is_safe:
         return to_native(sql.literal(_within_the_calendar(value.name)))
     if to.kind == "integer" and (to.bits != 64 or to.unsigned):
-        span = 2 ** min(to.bits or 64, 127)  # which is all that BIGNUMERIC holds
-        low, high = (0, span - 1) if to.unsigned else (-span // 2, span // 2 - 1)
+        low, high = replace(to, bits=min(to.bits or 64, 127)).integer_range  # which is all that BIGNUMERIC holds
         ends = {"low": constant(sql.literal(low)), "high": constant(sql.literal(high))}
         return only_if(lambda n: sql.template(":n BETWEEN :low AND :high", n=n, **ends), to_native(value))
     if to.kind == "decimal" and to.precision:
         scale, is_text = to.scale or 0, is_safe and (held is None or held.kind == "string")
         limit = constant(sql.literal(10 ** (to.precision - scale)))
-        if is_text:  # whose decimals a pattern has counted
-            return only_if(lambda n: sql.template("ABS(:n) < :limit", n=n, limit=limit), to_native(value))
-        rounded = function("ROUND", to_native(value, _named("BIGNUMERIC")), sql.literal(scale))
-        return only_if(lambda n: sql.template("ABS(:n) < :limit", n=n, limit=limit), to_native(rounded))
+        # The decimals of a text have been counted by a pattern.
+        number = value if is_text else function("ROUND", to_native(value, _named("BIGNUMERIC")), sql.literal(scale))
+        return only_if(lambda n: sql.template("ABS(:n) < :limit", n=n, limit=limit), to_native(number))
     if is_safe and to.kind in ("timestamp", "time") and (held is None or held.kind == "string"):
         return let(variable, value, lambda t: sql.case([(sql.negated(matches(t, _MINUTE_OF_61)), to_native(t))]))
     return to_native(value)

@@ -72,9 +72,8 @@ def reason_of(error: BaseException) -> str:
 def failure(reason: str, said: str) -> EngineError:
     if found := _NO_FILTER.search(said):
         return StoppedError(Message("bigquery.needs_filter", table=found[1], column=found[2]))
-    said = _BARE_VALUE.sub(
-        lambda found: f'Invalid{found[1]}: "{" ".join(found[2].split())}"', said
-    )  # in quotes, by which a personal value is known and masked
+    # A personal value is known by its quotes, and only so is it masked.
+    said = _BARE_VALUE.sub(lambda found: f'Invalid{found[1]}: "{" ".join(found[2].split())}"', said)
     kind = StoppedError if reason in _NOT_THE_QUERYS_FAULT else EngineError
     return kind(Message("engine.failed", cause=said.strip().partition("\n")[0].rstrip(".")))
 

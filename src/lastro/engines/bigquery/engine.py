@@ -59,7 +59,7 @@ class BigQuery:
     def locate(self, parts: list[str]) -> exp.Table:
         *home, name = parts
         project, dataset = [self._settings.project, self._settings.dataset][: max(2 - len(home), 0)] + home[-2:]
-        return exp.Table(this=sql.name(name), db=sql.name(dataset), catalog=sql.name(project))
+        return sql.table(name, dataset, project)
 
     def facts(self, table: exp.Table) -> TableFacts | None:
         """As they were when first asked for. `None` when there is no such table."""

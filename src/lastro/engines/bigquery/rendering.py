@@ -3,10 +3,10 @@
 import re
 from itertools import count
 
-from sqlglot import ErrorLevel, exp
+from sqlglot import exp
 
 from lastro.contract.types import DataType
-from lastro.engines.base import function, inlined, lowered
+from lastro.engines.base import function, inlined, lowered, printed
 from lastro.engines.bigquery import casts
 from lastro.engines.bigquery.primitives import LOWERINGS, spelled
 from lastro.engines.bigquery.scopes import Catalog, type_of
@@ -32,10 +32,7 @@ def render(tree: exp.Expr, catalog: Catalog, *, pretty: bool = False) -> str:
     for own in [each for each in plain.find_all(exp.Subquery) if isinstance(each.this, exp.Var)]:
         own.replace(exp.Table(this=exp.var(f"({own.this.name})"), alias=own.args.get("alias")))  # a person's SQL
     _rename(plain, catalog)
-    text: str = plain.this.sql(
-        "bigquery", pretty=pretty, copy=False, comments=False, max_text_width=110, unsupported_level=ErrorLevel.RAISE
-    )
-    return text
+    return printed(plain.this, "bigquery", pretty=pretty)
 
 
 def _typed_parts(node: exp.Expr) -> list[exp.Expr]:

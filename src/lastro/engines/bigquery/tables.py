@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lastro.contract.types import BOOLEAN, DOUBLE, INTEGER, STRING, TIMESTAMP, DataType
+from lastro.contract.types import BOOLEAN, DATE, DOUBLE, INTEGER, NAIVE, STRING, TIMESTAMP, DataType
 from lastro.engines.base import StoredColumn
 
 NUMERIC = DataType("decimal", precision=38, scale=9)
@@ -19,10 +19,10 @@ _TYPES = {
     "bool": BOOLEAN,
     "numeric": NUMERIC,
     "bignumeric": BIGNUMERIC,
-    "date": DataType("date"),
+    "date": DATE,
     "time": DataType("time"),
     "timestamp": TIMESTAMP,
-    "datetime": DataType("timestamp", zoned=False),
+    "datetime": NAIVE,
     "bytes": DataType("binary"),
     "json": JSON,
 }

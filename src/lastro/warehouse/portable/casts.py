@@ -2,12 +2,12 @@
 
 from sqlglot import exp
 
-from lastro.contract.types import DOUBLE, INTEGER, MAX_PRECISION, DataType
+from lastro.contract.types import DATE, DOUBLE, INTEGER, MAX_PRECISION, NAIVE, TIMESTAMP, DataType
 from lastro.rules import sql
 from lastro.rules.parsing import Spelling, parse_native
 from lastro.rules.primitives import instant, is_shaped, rewrite
 from lastro.warehouse.portable import numbers, times
-from lastro.warehouse.portable.sheet import DATE, NAIVE, Sheet, UnsupportedError, Value, holder, where_set
+from lastro.warehouse.portable.sheet import Sheet, UnsupportedError, Value, holder, where_set
 
 _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?"
 _DAY = "[0-9]{4}(?:-[0-9]{1,2}-|/[0-9]{1,2}/)[0-9]{1,2}"
@@ -121,8 +121,6 @@ def _from_text(sheet: Sheet, text: exp.Expr, to: DataType) -> exp.Expr:
     # Only an instant heeds an offset.
     iso = sql.template("REPLACE(:text, '/', '-')", text=bare if to.zoned else rewrite(bare, f"({_CLOCK}).*", r"\1"))
     iso = sheet.once(sql.case([(fits, iso)]))
-    moment = sheet.once(
-        parse_native(iso, DataType("timestamp", zoned=True), Spelling(zone=(to.zoned and sheet.zone) or None))
-    )
+    moment = sheet.once(parse_native(iso, TIMESTAMP, Spelling(zone=(to.zoned and sheet.zone) or None)))
     naive = sql.cast(moment, NAIVE)
     return moment if to.zoned else where_set(sql.cast(naive, DATE) if to.kind == "date" else naive, moment)

@@ -101,11 +101,7 @@ def _coalesce(t: Translator, node: exp.Coalesce, to: DataType) -> exp.Expr:
     for each in (node.this, *node.expressions):
         with t.sheet.only_where(sql.all_of(map(sql.is_null, values))):
             values.append(t.held(each, to))
-    return (
-        exp.Coalesce(this=values[0].copy(), expressions=[each.copy() for each in values[1:]])
-        if values[1:]
-        else values[0]
-    )
+    return sql.coalesce(values)
 
 
 def _nullif(t: Translator, node: exp.Nullif, to: DataType) -> exp.Expr:

@@ -2,11 +2,11 @@
 
 from sqlglot import exp
 
-from lastro.contract.types import DOUBLE, STRING, DataType
+from lastro.contract.types import DATE, DOUBLE, NAIVE, STRING, DataType
 from lastro.rules import sql
 from lastro.rules.primitives import Primitive, call
 from lastro.warehouse.portable import conditions, numbers, texts, times
-from lastro.warehouse.portable.sheet import DATE, NAIVE, UnsupportedError, Value, constant, holder, where_set
+from lastro.warehouse.portable.sheet import UnsupportedError, Value, constant, holder, where_set
 from lastro.warehouse.portable.translator import Handler, Translator
 
 _OPERATIONS = {exp.Add: "add", exp.Sub: "subtract", exp.Mul: "multiply", exp.Div: "divide", exp.IntDiv: "divide"}
@@ -178,10 +178,6 @@ def _extracted(t: Translator, node: exp.RegexpExtract, _: DataType) -> exp.Expr:
     return texts.extracted(t.sheet, t.held(node.this, STRING), _word(node.expression), group, options)
 
 
-def _sha(t: Translator, node: exp.SHA2, _: DataType) -> exp.Expr:
-    return t.sheet.dialect("sha256", text=t.to(node.this, STRING))
-
-
 def _moment(t: Translator, node: exp.Expr) -> Value:
     return Value(t.to(node, NAIVE), NAIVE) if node.is_string else t.value(node)
 
@@ -252,7 +248,7 @@ HANDLERS: dict[type | str, Handler] = {
     exp.RegexpExtract: _extracted,
     "strip_accents": lambda t, node, _: call(Primitive.UNACCENT, t.to(node.expressions[0], STRING)),
     exp.MD5: lambda t, node, _: t.sheet.dialect("md5", text=t.to(node.this, STRING)),
-    exp.SHA2: _sha,
+    exp.SHA2: lambda t, node, _: t.sheet.dialect("sha256", text=t.to(node.this, STRING)),
     # Dates
     **dict.fromkeys(_PARTS, lambda t, node, _: times.part(t.sheet, _PARTS[type(node)], _moment(t, node.this))),
     **dict.fromkeys(

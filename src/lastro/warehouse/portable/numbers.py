@@ -22,10 +22,9 @@ def digits(data_type: DataType) -> int:
 
 def ends(data_type: DataType) -> tuple[Decimal, Decimal]:
     """No engine but DuckDB has a 39th digit."""
-    bits = data_type.bits or 64
-    if data_type.kind == "integer" and bits < 128:
-        half = 2 ** (bits - 1)
-        return (Decimal(0), Decimal(2 * half - 1)) if data_type.unsigned else (Decimal(-half), Decimal(half - 1))
+    if data_type.kind == "integer" and data_type.bits != 128:
+        low, high = data_type.integer_range
+        return Decimal(low), Decimal(high)
     most = Decimal((0, (9,) * digits(data_type), -(data_type.scale or 0)))
     return Decimal(0) if data_type.unsigned else most.copy_negate(), most
 

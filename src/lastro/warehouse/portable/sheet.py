@@ -10,8 +10,6 @@ from lastro.contract.types import DOUBLE, INTEGER, MAX_PRECISION, DataType
 from lastro.rules import sql
 from lastro.warehouse.portable.dialects import Dialect
 
-DATE = DataType("date")
-NAIVE = DataType("timestamp", zoned=False)
 WIDE = DataType("decimal", precision=MAX_PRECISION, scale=0)
 
 

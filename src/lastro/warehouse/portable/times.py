@@ -4,11 +4,11 @@ import re
 
 from sqlglot import exp
 
-from lastro.contract.types import INTEGER
+from lastro.contract.types import DATE, INTEGER, NAIVE
 from lastro.rules import sql
 from lastro.rules.primitives import instant, is_shaped, rewrite
 from lastro.rules.regex import escape
-from lastro.warehouse.portable.sheet import DATE, NAIVE, Sheet, UnsupportedError, Value, constant, where_set
+from lastro.warehouse.portable.sheet import Sheet, UnsupportedError, Value, constant, where_set
 
 _SECOND = 10**6
 DAY = 86_400 * _SECOND
@@ -113,7 +113,7 @@ def last_day(sheet: Sheet, moment: Value) -> exp.Expr:
     return _in_month(sheet, _months(sheet, moment), sql.literal(31))
 
 
-def _like(sheet: Sheet, naive: exp.Expr, moment: Value, zone: str | None) -> exp.Expr:
+def _zoned_like(sheet: Sheet, naive: exp.Expr, moment: Value, zone: str | None) -> exp.Expr:
     return instant(naive, zone) if moment.type.zoned else sheet.once(naive)
 
 
@@ -125,14 +125,14 @@ def shifted(sheet: Sheet, moment: Value, count: exp.Expr, unit: str) -> exp.Expr
         day = _in_month(sheet, months, part(sheet, "day", moment))
         shape = ":days * :day + :micros % :day"
         micros = _formula(sheet, shape, days=days(sheet, day), day=DAY, micros=_micros(sheet, local(sheet, moment)))
-        return _like(sheet, _from_micros(sheet, micros), moment, sheet.zone)
+        return _zoned_like(sheet, _from_micros(sheet, micros), moment, sheet.zone)
     if unit not in MICROS:
         raise UnsupportedError
     zone = sheet.zone if MICROS[unit] >= DAY else None
     start = _micros(sheet, local(sheet, moment) if zone else sql.cast(moment.tree, NAIVE))
     shape = "CASE WHEN ABS(:count) <= :most THEN :start + :count * :size WHEN :start + :count IS NOT NULL THEN -1 END"
     micros = _formula(sheet, shape, count=count, start=start, size=MICROS[unit], most=10**18 // MICROS[unit])
-    return _like(sheet, _from_micros(sheet, micros), moment, zone)
+    return _zoned_like(sheet, _from_micros(sheet, micros), moment, zone)
 
 
 def _periods(sheet: Sheet, unit: str, moment: Value) -> exp.Expr:
@@ -147,7 +147,7 @@ def truncated(sheet: Sheet, unit: str, moment: Value) -> exp.Expr:
     periods = _periods(sheet, unit, moment)
     start = _formula(sheet, ":periods * :size", periods=periods, size=MONTHS.get(unit) or MICROS[unit])
     naive = sql.cast(_in_month(sheet, start, sql.literal(1)), NAIVE) if unit in MONTHS else _from_micros(sheet, start)
-    return _like(sheet, naive, moment, sheet.zone)
+    return _zoned_like(sheet, naive, moment, sheet.zone)
 
 
 def boundaries(sheet: Sheet, unit: str, start: Value, end: Value) -> exp.Expr:

@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 
 from sqlglot import exp
 
-from lastro.contract.types import BOOLEAN, INTEGER, STRING, DataType
+from lastro.contract.types import BOOLEAN, INTEGER, NAIVE, STRING, DataType
 from lastro.messages import LastroError
 from lastro.pipeline.computing import Computer, Probe
 from lastro.rules import sql
 from lastro.rules.primitives import Routine, instant
 from lastro.warehouse.portable import casts, numbers
-from lastro.warehouse.portable.sheet import NAIVE, Sheet, UnsupportedError, Value, constant, holder
+from lastro.warehouse.portable.sheet import Sheet, UnsupportedError, Value, constant, holder
 
 Handler: TypeAlias = Callable[["Translator", Any, DataType], exp.Expr]
 
@@ -82,7 +82,7 @@ class Translator:
 
     def common_type(self, nodes: Sequence[exp.Expr]) -> DataType:
         try:
-            return self._type_of(exp.Coalesce(this=nodes[0].copy(), expressions=[each.copy() for each in nodes[1:]]))
+            return self._type_of(sql.coalesce(nodes))
         except LastroError:  # `=` reads text as the other side's type
             return next(found for found in map(self._type_of, nodes) if found.kind != "string")
 
