@@ -225,6 +225,8 @@ def test_a_nested_field_is_checked_for_presence_and_type(site):
             "passed",
         ),
         ("timestamp", pa.array([None], pa.timestamp("us")), None, ("freshness", "1h"), "failed"),
+        ("timestamp", [NOW + timedelta(hours=14)], None, ("freshness", "1h"), "passed"),
+        ("date", [date(2020, 1, 1), date(9999, 12, 31)], None, ("freshness", "2d"), "warned"),
         ("timestamp", [NOW, NOW - timedelta(days=400)], None, ("retention", "1y"), "failed"),
         ("timestamp", [NOW, NOW - timedelta(days=300)], None, ("retention", "1y"), "passed"),
     ],

@@ -123,7 +123,10 @@ def _judge_age(rule: AgeRule, extreme: str | None, now: datetime) -> Check:
             property=rule.kind,
             limit=span_in_words(rule.limit),
         )
-    return verdict(rule, "passed" if age <= rule.limit else _broken(rule), wording, value=int(age.total_seconds()))
+    status = "passed" if age <= rule.limit else _broken(rule)
+    if rule.of == "newest" and age < -timedelta(days=1):  # more than a time zone explains, and it hides the true age
+        status = "warned"
+    return verdict(rule, status, wording, value=int(age.total_seconds()))
 
 
 def _age(text: str, zone_name: str | None, now: datetime) -> timedelta:
