@@ -149,6 +149,36 @@ def test_a_mistake_is_named_and_leaves_no_table(project, settings, words):
     assert project.tables() == {"t_raw", "twice"}
 
 
+def test_no_view_leads_the_source_or_a_join_back_to_silver(site, request):
+    project = Deployed(site, COLUMNS).bronze(id=["1", "2"], name=["a", "b"])
+    project.run()
+    home = site.server.get("schema") or site.server["dataset"]
+    for view, table in {"near": "t", "far": "near", "apart": "t_raw"}.items():
+        query = f"SELECT id, name FROM {home}.{table}"
+        if site.dialect == "bigquery":
+            rows = pa.table({"id": ["1"], "name": ["a"]})
+            request.getfixturevalue("stub").store(view, rows, type="VIEW", view={"query": query})
+        else:
+            execute = classic_session().sql if site.dialect == "spark" else request.getfixturevalue("database")
+            execute(f"CREATE VIEW {home}.{view} AS {query}")
+    join = {"joins": {"old": {"source": "near", "match": {"id": "id"}}}}
+    for settings in ({"source": {"table": "far"}}, join):
+        project.pipeline(settings)
+        assert f"is a view of `{home}.t`" in project.refusal()
+    project.pipeline({"source": {"table": "apart"}})
+    assert project.run()["status"] == "published"
+
+
+@SPARK_GROUP
+def test_a_temporary_view_of_silver_is_no_source(on_spark):
+    project = Deployed(on_spark, COLUMNS).bronze(id=["1"], name=["a"])
+    project.run()
+    classic_session().table(f"{on_spark.server['schema']}.t").where("id > 0").createOrReplaceTempView("loop")
+    project.pipeline({"source": {"table": "loop"}})
+    assert "is a view of" in project.refusal()
+    classic_session().catalog.dropTempView("loop")
+
+
 def test_silver_is_never_the_source_and_keeps_its_contract(project):
     project.run()
     project.pipeline({"source": {"table": "t"}})
@@ -180,7 +210,17 @@ def test_what_halts_a_local_run_halts_this_one(project, rows, words):
     assert (project.values("id"), project.tables()) == ([1, 2], {"t_raw", "t", "t_rejects"})
 
 
-@pytest.mark.parametrize("table", ["${table}", "t", "SCHEMA.t"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "${table}",
+        "t",
+        "SCHEMA.t",
+        "t WHERE id > (WITH t AS (SELECT 0 AS low) SELECT low FROM t)",
+        "(WITH early AS (SELECT id FROM t), t AS (SELECT id FROM early) SELECT id FROM t) AS steps",
+        "(WITH RECURSIVE t(n) AS (SELECT 1 UNION SELECT n FROM t) SELECT n FROM t) AS one, t",
+    ],
+)
 def test_a_contract_s_own_sql_sees_the_new_rows(project, table):
     query = f"SELECT max(id) FROM {table.replace('SCHEMA', project.site.server['schema'])}"
     project.contract(COLUMNS, quality=[{"type": "sql", "name": "small", "query": query, "mustBeLessThan": 5}])

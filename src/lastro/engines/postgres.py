@@ -44,6 +44,17 @@ _NOTE = """
     FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
     WHERE n.nspname = %s AND c.relname = %s
 """
+_BEHIND = """
+    WITH RECURSIVE reached(id) AS (
+        SELECT %s::regclass::oid
+        UNION
+        SELECT d.refobjid FROM reached JOIN pg_catalog.pg_rewrite r ON r.ev_class = id AND r.ev_type = '1'
+        JOIN pg_catalog.pg_depend d ON d.objid = r.oid AND d.classid = 'pg_catalog.pg_rewrite'::regclass
+        WHERE d.refclassid = 'pg_catalog.pg_class'::regclass
+    )
+    SELECT c.relname, n.nspname
+    FROM reached JOIN pg_catalog.pg_class c ON c.oid = id JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+"""
 _HOME = "SELECT current_schema()"
 _LOCK = "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))"
 _WATCH = "SET LOCAL client_connection_check_interval = '1s'"  # or a killed run's statement goes on, with the lock
@@ -138,6 +149,10 @@ class PostgreSQL:
     def note(self, table: exp.Table) -> str | None:
         found = self._catalog(_NOTE, [table.db, table.name])
         return found[0][0] if found else None
+
+    def behind(self, table: exp.Table) -> list[exp.Table]:
+        reached = (sql.table(name, schema) for name, schema in self._catalog(_BEHIND, [self.render(table)]))
+        return [each for each in reached if each != table]
 
     @contextmanager
     def writing(self, table: exp.Table) -> Iterator[None]:

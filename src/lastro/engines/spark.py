@@ -8,15 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from datetime import UTC
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any, Self
 
 import pyarrow as pa
-import sqlglot
 from pyspark.sql import types
 from pyspark.sql.pandas.types import to_arrow_schema
-from sqlglot import TokenType, exp
-from sqlglot.errors import SqlglotError
+from sqlglot import exp
 
 from lastro.contract.types import DataType, parse_type
 from lastro.engines import spark_sql
@@ -25,9 +23,6 @@ from lastro.engines.duckdb import rows_of
 from lastro.engines.spark_session import engine_errors, exclusive, is_connect, on_ctrl_c, our_settings
 from lastro.messages import LastroError, Message
 from lastro.rules import sql
-
-_QUERY_OPENERS = ("SELECT", "WITH", "FROM", "VALUES", "TABLE", "(")
-_JAVA_CALLERS = ("reflect", "try_reflect", "java_method")
 
 
 class Spark:
@@ -114,7 +109,7 @@ class Spark:
 
     def fetch_as_written(self, text: str, limit: int) -> list[Row]:
         # Inside a SELECT, Spark's grammar has no room for a statement that writes.
-        own = exp.Subquery(this=exp.Var(this=_one_query(text)), alias=exp.TableAlias(this=sql.name("own")))
+        own = exp.Subquery(this=exp.Var(this=spark_sql.one_query(text)), alias=exp.TableAlias(this=sql.name("own")))
         whole = sql.select([exp.Star()], own).limit(limit, copy=False)
         named = [
             exp.CTE(this=sql.select([exp.Star()], table), alias=exp.TableAlias(this=sql.name(name)))
@@ -144,6 +139,11 @@ class Spark:
         name, catalog = self.render(table), self.session.catalog
         with engine_errors(), our_settings(self.session):
             return (catalog.getTable(name).description or "") if catalog.tableExists(name) else None
+
+    def behind(self, table: exp.Table) -> list[exp.Table]:
+        """Only its plan tells this of a DataFrame's view."""
+        [(plan,)] = self._command(f"EXPLAIN EXTENDED {self.render(sql.select([exp.Star()], table))}")
+        return [each for each in spark_sql.tables_in_plan(plan) if each != table]
 
     def writing(self, table: exp.Table) -> AbstractContextManager[None]:
         return nullcontext()
@@ -224,24 +224,6 @@ def _unique_name() -> str:
 
 def _in(schema: exp.Table, name: str) -> exp.Table:
     return sql.table(name, schema.name, schema.db)
-
-
-def _one_query(text: str) -> str:
-    """The text without a final semicolon, if it is one query that starts no program and calls no Java."""
-    try:
-        tokens = sqlglot.tokenize(text, "spark")
-    except SqlglotError:
-        raise LastroError(Message("engine.one_select")) from None
-    while tokens and tokens[-1].token_type == TokenType.SEMICOLON:
-        text = text[: tokens.pop().start]
-    is_several = any(token.token_type == TokenType.SEMICOLON for token in tokens)
-    if is_several or not tokens or tokens[0].text.upper() not in _QUERY_OPENERS:
-        raise LastroError(Message("engine.one_select"))
-    for token, following in pairwise(tokens):
-        is_call = token.text.lower() in _JAVA_CALLERS and following.token_type == TokenType.L_PAREN
-        if is_call or (token.token_type == TokenType.USING and following.token_type != TokenType.L_PAREN):
-            raise LastroError(Message("spark.runs_code", word=token.text))
-    return text + "\n"
 
 
 def _array(values: Sequence[Any], arrow: pa.DataType) -> pa.Array:

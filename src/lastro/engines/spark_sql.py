@@ -1,14 +1,17 @@
-"""Spark's spelling of the primitives, of types and of text."""
+"""Spark's SQL: its spelling of the primitives, of types and of text, and what can be read from it."""
 
 import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 
-from sqlglot import exp
+import sqlglot
+from sqlglot import TokenType, exp
+from sqlglot.errors import SqlglotError
 
 from lastro.engines.base import ACCENTS, EngineError, Lowerings, function, inlined, lowered, printed
-from lastro.messages import Message
+from lastro.messages import LastroError, Message
 from lastro.rules import sql
 from lastro.rules.primitives import Primitive, function_of
 from lastro.rules.regex import longest_for_java, respell
@@ -25,6 +28,10 @@ _STAND_INS = {
     exp.DType.INT128: "DECIMAL(38, 0)",
     exp.DType.TIME: "TEXT",
 }
+_QUERY_OPENERS = ("SELECT", "WITH", "FROM", "VALUES", "TABLE", "(")
+_JAVA_CALLERS = ("reflect", "try_reflect", "java_method")
+_PART = r"(\w+|`(?:[^`]|``)+`)"
+_NAME_IN_PLAN = re.compile(rf"(?m)SubqueryAlias {_PART}\.{_PART}\.{_PART}$")
 
 
 def _searched(text: exp.Expr, pattern: exp.Expr) -> list[exp.Expr]:
@@ -174,3 +181,27 @@ def _cast(node: exp.Cast) -> exp.Expr:
         most = min(2 ** _UNSIGNED[kind][0], 10**38) - 1
         return sql.template("CASE WHEN :number BETWEEN 0 AND :most THEN :number END", number=node, most=most)
     return node
+
+
+def one_query(text: str) -> str:
+    """The text without a final semicolon, if it is one query that starts no program and calls no Java."""
+    try:
+        tokens = sqlglot.tokenize(text, "spark")
+    except SqlglotError:
+        raise LastroError(Message("engine.one_select")) from None
+    while tokens and tokens[-1].token_type == TokenType.SEMICOLON:
+        text = text[: tokens.pop().start]
+    is_several = any(token.token_type == TokenType.SEMICOLON for token in tokens)
+    if is_several or not tokens or tokens[0].text.upper() not in _QUERY_OPENERS:
+        raise LastroError(Message("engine.one_select"))
+    for token, following in pairwise(tokens):
+        is_call = token.text.lower() in _JAVA_CALLERS and following.token_type == TokenType.L_PAREN
+        if is_call or (token.token_type == TokenType.USING and following.token_type != TokenType.L_PAREN):
+            raise LastroError(Message("spark.runs_code", word=token.text))
+    return text + "\n"
+
+
+def tables_in_plan(plan: str) -> list[exp.Table]:
+    """Those of a catalog. A temporary view has a shorter name."""
+    names = ([part.strip("`").replace("``", "`") for part in parts] for parts in _NAME_IN_PLAN.findall(plan))
+    return [sql.table(name, schema, catalog) for catalog, schema, name in names]

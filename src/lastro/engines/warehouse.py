@@ -17,6 +17,9 @@ class Warehouse(Engine, Protocol):
     def note(self, table: exp.Table) -> str | None:
         """None when nothing has that name, and empty for a table or view with no note. Reads no rows."""
 
+    def behind(self, table: exp.Table) -> list[exp.Table]:
+        """What a view reads, at any depth, as far as the server tells. Reads no rows."""
+
     def writing(self, table: exp.Table) -> AbstractContextManager[None]:
         """Around all the work on one Silver table: a lock and a transaction, where the engine has them."""
 

@@ -98,6 +98,20 @@ def select(columns: Iterable[exp.Expr], source: exp.Expr | None = None, where: e
     )
 
 
+def names_cte(table: exp.Table) -> bool:
+    """One that it can see. In `WITH t AS (SELECT * FROM t)`, the inner `t` is a table."""
+    inner: exp.Expr = table
+    while not table.db and (outer := inner.parent):
+        if isinstance(outer, exp.With):
+            steps = outer.expressions if outer.recursive else outer.expressions[: inner.index]
+        else:
+            steps = outer.ctes if isinstance(outer, exp.Query) and not isinstance(inner, exp.With) else []
+        if any(step.alias.lower() == table.name.lower() for step in steps):
+            return True
+        inner = outer
+    return False
+
+
 def any_of(conditions: Iterable[exp.Expr]) -> exp.Expr:
     return _balanced(exp.Or, [condition.copy() for condition in conditions] or [exp.false()])
 

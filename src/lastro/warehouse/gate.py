@@ -14,6 +14,7 @@ from lastro.engines.base import Engine, Row
 from lastro.messages import LastroError, Message, Notice
 from lastro.refine import guards
 from lastro.results.check import Check
+from lastro.rules import sql
 from lastro.rules.model import Rule
 from lastro.warehouse.site import Site, is_same
 
@@ -39,17 +40,11 @@ class _Redirected:
 
     def _redirected(self, query: exp.Expr) -> str:
         for table in list(query.find_all(exp.Table)):
-            if table.name and any(is_same(table, name) for name in self._names) and not _is_cte(table):
+            if table.name and any(is_same(table, name) for name in self._names) and not sql.names_cte(table):
                 draft = self._draft.copy()
                 draft.set("alias", table.args.get("alias") or exp.TableAlias(this=table.this.copy()))
                 table.replace(draft)
         return query.sql(self._engine.dialect, unsupported_level=ErrorLevel.RAISE)
-
-
-def _is_cte(table: exp.Table) -> bool:
-    """Inside its own definition, a CTE's name still means the table."""
-    named = (each for each in table.root().find_all(exp.CTE) if each.alias.lower() == table.name.lower())
-    return not table.db and any(all(inner is not table for inner in each.find_all(exp.Table)) for each in named)
 
 
 def check_draft(

@@ -97,8 +97,13 @@ class Site:
         return self.secrets.hidden(label(table))
 
     def require_apart(self, table: exp.Table) -> None:
-        if any(is_same(table, own) for own, _ in self._roles()):
+        if self._is_written(table):
             raise LastroError(Message("warehouse.reads_itself", table=label(table)))
+        if written := next(filter(self._is_written, self.engine.behind(table)), None):
+            raise LastroError(Message("warehouse.view_of_itself", view=label(table), table=label(written)))
+
+    def _is_written(self, table: exp.Table) -> bool:
+        return any(is_same(table, own) for own, _ in self._roles())
 
     def require_own(self, *, takes_over: bool) -> Note | None:
         """Gives Silver's note. No table is replaced unless lastro made it, and for this purpose."""

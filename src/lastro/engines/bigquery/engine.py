@@ -144,6 +144,15 @@ class BigQuery:
         facts = self.facts(table)
         return facts.description if facts else None
 
+    def behind(self, table: exp.Table) -> list[exp.Table]:
+        found = [table]
+        for view in found:  # which grows
+            with suppress(EngineError):  # an authorized view reads tables that its reader may not see
+                if (facts := self.facts(view)) and facts.view_query:
+                    named = (self.locate([view.catalog, *parts]) for parts in query_text.tables_in(facts.view_query))
+                    found += [each for each in dict.fromkeys(named) if each not in found]
+        return found[1:]
+
     def writing(self, table: exp.Table) -> AbstractContextManager[None]:
         return nullcontext()
 

@@ -6,6 +6,8 @@ import sqlglot
 from sqlglot import TokenType, exp
 from sqlglot.errors import SqlglotError
 
+from lastro.rules import sql
+
 _OPENINGS = (TokenType.SELECT, TokenType.WITH, TokenType.L_PAREN, TokenType.FROM)
 # Words by which an answer changes though no table did. One that is only a column's name costs a reuse, and no more.
 _FICKLE = re.compile(r"(?i)current_\w+|rand|generate_uuid|session_user|tablesample|system_time|external_query|@@?")
@@ -39,20 +41,15 @@ def sole_inputs(text: str) -> list[list[str]] | None:
             or "INFORMATION_SCHEMA" in table.sql().upper()
         ):
             return None
-        if table.db or not _is_a_step(table):
+        if not sql.names_cte(table):
             names.append([part.name for part in table.parts])
     return names
 
 
-def _is_a_step(table: exp.Table) -> bool:
-    """Of a WITH that it can see. In `WITH t AS (SELECT * FROM t)`, the inner one is a table."""
-    inner: exp.Expr = table
-    while outer := inner.parent:
-        if isinstance(outer, exp.With):
-            steps = outer.expressions[: inner.index]
-        else:
-            steps = outer.ctes if isinstance(outer, exp.Query) and not isinstance(inner, exp.With) else []
-        if any(step.alias.lower() == table.name.lower() for step in steps):
-            return True
-        inner = outer
-    return False
+def tables_in(text: str) -> list[list[str]]:
+    """The parts of the name of each table that it reads. None are known of a text that cannot be parsed."""
+    try:
+        tables = sqlglot.parse_one(text, read="bigquery").find_all(exp.Table)
+    except (SqlglotError, RecursionError):
+        return []
+    return [[part.name for part in table.parts] for table in tables if table.db]

@@ -35,6 +35,7 @@ class TableFacts:
     columns: Sequence[StoredColumn]
     description: str
     is_stored: bool  # neither a view nor external
+    view_query: str | None
     rows: int | None  # only where the count is exact
     version: str | None  # changes with the rows; only where it is sure to
     partition: StoredColumn | None
@@ -54,6 +55,7 @@ class TableFacts:
             columns=columns,
             description=resource.get("description") or "",
             is_stored=is_stored,
+            view_query=resource.get("view", {}).get("query"),
             rows=int(marks[1]) if is_settled and marks[1] is not None else None,
             version=repr((marks, columns)) if is_settled and marks[0] else None,
             partition=next((each for each in columns if each.name.lower() == name), by_arrival),

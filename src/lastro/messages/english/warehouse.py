@@ -17,6 +17,10 @@ WORDING = {
         "The pipeline reads {table:q}, and would also write it. Keep Bronze under another name or schema, or give the"
         " contract's table another `physicalName`."
     ),
+    "warehouse.view_of_itself": (
+        "{view:q} is a view of {table:q}, which the pipeline writes. Read Bronze instead, or give the contract's table "
+        "another `physicalName`."
+    ),
     "warehouse.not_ours": (
         "{table:q} exists, and its comment does not say that lastro made it for this, so it is left alone. Rename or "
         "drop it, or give the contract's table another `physicalName`."

@@ -23,6 +23,10 @@ WORDING = {
         "O pipeline lê {table:q} e também a escreveria. Guarde a Bronze com outro nome ou em outro esquema, ou dê "
         "outro `physicalName` à tabela do contrato."
     ),
+    "warehouse.view_of_itself": (
+        "{view:q} é uma view de {table:q}, que o próprio pipeline escreve. Leia a Bronze, ou dê outro `physicalName` à "
+        "tabela do contrato."
+    ),
     "warehouse.not_ours": (
         "{table:q} já existe, e seu comentário não diz que o lastro a criou para isso, então ela fica como está. "
         "Renomeie-a ou apague-a, ou dê outro `physicalName` à tabela do contrato."
