@@ -38,14 +38,17 @@ class Dataset:
         pairs = ((name, first.setdefault(name.encode().lower(), name)) for name in self.stored_names)
         return {name: twin for name, twin in pairs if name != twin and self.engine.dialect != "postgres"}
 
-    def select(self, columns: Iterable[exp.Expr], where: exp.Expr | None = None) -> exp.Select:
-        """Over only those of `rows`' columns that it reads, which on a wide table spares much planning."""
+    def select(self, columns: Iterable[exp.Expr], where: exp.Expr | None = None, head: int | None = None) -> exp.Select:
+        """Over only those of `rows`' columns that it reads, which on a wide table spares much planning.
+
+        With a `head`, over only so many rows from the start.
+        """
         query = sql.select(columns, where=where)
         read = {column.name for column in query.find_all(exp.Column)}
         kept = [each for each in self.rows.expressions if each.alias_or_name in read] or self.rows.expressions[:1]
         condition = self.rows.args.get("where")
         rows = sql.select((each.copy() for each in kept), self.rows.args["from_"].this, condition and condition.this)
-        return query.from_(aliased(rows, ALIAS), copy=False)
+        return query.from_(aliased(rows.limit(head, copy=False) if head else rows, ALIAS), copy=False)
 
     def blamed(self, condition: exp.Expr, needs: Iterable[str]) -> exp.Expr:
         """The condition, on rows whose values could be read. The others already fail for that one cause."""

@@ -1,5 +1,6 @@
 """Finds the failing rows themselves: a few as samples, or all of them."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,13 +19,15 @@ from lastro.messages import Message, reworded
 from lastro.pipeline.names import FAULT
 from lastro.results.check import Sample
 from lastro.rules import sql
-from lastro.rules.model import KeyRule, RowRule
+from lastro.rules.model import KeyRule, RowRule, Rule
 
 MASK = "***"
 _SENSITIVE = ("personal", "pessoa", "restri", "pii", "sensi", "sensí", "confiden", "secret", "sigil", "phi", "private")
 _ABOUT_A_VALUE = re.compile(r"(?i)\b(convert|cast|casting|parse|invalid|malformed|out of range)\b")
 _SAMPLE_LENGTH = 200
 _FEW_RULES = 30
+_LEAST_HEAD = 50_000
+_HEAD_MARGIN = 5
 _RULES_PER_QUERY = 200  # engines limit how deep a union may be
 
 
@@ -58,8 +61,11 @@ def samples(
     scanned = plain if len(plain) > _FEW_RULES and isinstance(dataset.engine, DuckDB) else []
     found = _by_one_scan(dataset, scanned, key, limit) if scanned else {}
     searched = [rule for rule in rules if rule.id not in found]
+    heads = {rule.id: _head(measured, rule, limit) for rule in searched if rule.id in measured.suspects}
     for start in range(0, len(searched), _RULES_PER_QUERY):
-        found |= _by_searches(dataset, searched[start : start + _RULES_PER_QUERY], key, measured, limit)
+        found |= _by_searches(dataset, searched[start : start + _RULES_PER_QUERY], key, measured, limit, heads)
+    if short := [r for r in rules if heads.get(r.id) and len(found.get(r.id, ())) < limit]:
+        found |= _by_searches(dataset, short, key, measured, limit, {})
     keyless = {rule.id for rule in rules if rule.kind == "shape"}  # a row with no cells has no key to show
     return {
         rule_id: [
@@ -80,8 +86,20 @@ def _by_one_scan(dataset: Dataset, rules: Sequence[RowRule], key: Sequence[str],
     return {rule.id: [tuple(row.values()) for row in rows or ()] for rule, rows in zip(rules, lists, strict=True)}
 
 
+def _head(measured: Measurements, rule: Rule, limit: int) -> int | None:
+    """How many of a large table's first rows should hold enough repeats of a key, even if those are scattered."""
+    rows, surplus = measured.rows or 0, measured.figures[rule.id]
+    head = max(_LEAST_HEAD, math.ceil(rows * math.sqrt(_HEAD_MARGIN * limit / surplus)))
+    return head if head <= rows // 4 else None
+
+
 def _by_searches(
-    dataset: Dataset, rules: Sequence[RowRule | KeyRule], key: Sequence[str], measured: Measurements, limit: int
+    dataset: Dataset,
+    rules: Sequence[RowRule | KeyRule],
+    key: Sequence[str],
+    measured: Measurements,
+    limit: int,
+    heads: Mapping[str, int | None],
 ) -> dict[str, list[Row]]:
     searches = []
     for at, rule in enumerate(rules):
@@ -90,7 +108,8 @@ def _by_searches(
             search = dataset.select(columns, violation(dataset, rule))
         else:
             candidates = measured.suspects.get(rule.id) or keys.has_key(dataset, rule)
-            ranked = dataset.select([*columns, sql.named(_is_surplus(dataset, rule), "surplus")], candidates)
+            surplus = sql.named(_is_surplus(dataset, rule), "surplus")
+            ranked = dataset.select([*columns, surplus], candidates, head=heads.get(rule.id))
             search = sql.select((sql.column(each.alias) for each in columns), ranked, sql.column("surplus"))
             search.order_by(*(sql.column(each.alias) for each in columns[1:4]), copy=False)
         searches.append(exp.Subquery(this=search.limit(limit, copy=False)))

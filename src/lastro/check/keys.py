@@ -28,8 +28,12 @@ def suspects(engine: DuckDB, dataset: Dataset, rule: KeyRule) -> exp.Expr | None
     return sql.all_of([is_keyed, among]) if among else None
 
 
-def surplus_among(suspect: exp.Expr, rule: KeyRule) -> exp.Expr:
-    """An aggregate that compares the keys themselves, so that hashes which collide do no harm."""
+def suspect_key(suspect: exp.Expr, rule: KeyRule) -> exp.Expr:
+    """The key itself on a suspect row and null on the others, so that hashes which collide do no harm."""
     key = function("row", *(part.copy() for part in rule.key)) if rule.key[1:] else rule.key[0]
-    # With FILTER in place of CASE, DuckDB would gather every key first.
-    return sql.template("COUNT(:key) - COUNT(DISTINCT :key)", key=sql.case([(suspect, key)]))
+    return sql.case([(suspect, key)])
+
+
+def surplus_of(key: exp.Expr) -> exp.Expr:
+    """An aggregate. DuckDB gathers every distinct value before it filters, so `key` must be null on most rows."""
+    return sql.template("COUNT(:key) - COUNT(DISTINCT :key) FILTER (WHERE :key IS NOT NULL)", key=key)

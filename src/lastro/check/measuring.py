@@ -45,6 +45,7 @@ def measure(
     """
     found = Measurements(rows=stored_rows(dataset) if rows is None else rows)
     aggregates: dict[str, exp.Expr] = {}
+    computed: dict[str, exp.Expr] = {}  # by name: columns that an aggregate reads twice, and that cost a join
     first_with_key: dict[tuple[exp.Expr, ...], str] = {}
     for rule in rules:
         if isinstance(rule, KeyRule) and first_with_key.setdefault(rule.key, rule.id) != rule.id:
@@ -53,13 +54,13 @@ def measure(
             found.figures[rule.id] = found.rows
             continue
         try:
-            taken = _figure_or_aggregate(dataset, rule, found, sql_timeout)
+            taken = _figure_or_aggregate(dataset, rule, found, computed, sql_timeout)
         except LastroError as error:
             taken = error
         (aggregates if isinstance(taken, exp.Expr) else found.figures)[rule.id] = taken
     needs_count = always_count or any(isinstance(rule, RowRule | KeyRule | RowCountRule | AgeRule) for rule in rules)
     if aggregates or (needs_count and found.rows is None):
-        found.figures |= _scan(dataset, {_ROWS: count_rows()} | aggregates)
+        found.figures |= _scan(dataset, {_ROWS: count_rows()} | aggregates, computed)
         counted = found.figures.pop(_ROWS)
         if not isinstance(counted, LastroError):
             found.rows = int(counted)
@@ -81,7 +82,9 @@ def stored_rows(dataset: Dataset) -> int | None:
     return facts.rows if facts else None
 
 
-def _figure_or_aggregate(dataset: Dataset, rule: Rule, found: Measurements, sql_timeout: float | None) -> Any:
+def _figure_or_aggregate(
+    dataset: Dataset, rule: Rule, found: Measurements, computed: dict[str, exp.Expr], sql_timeout: float | None
+) -> Any:
     engine = dataset.engine
     match rule:
         case LookupRule():
@@ -98,7 +101,9 @@ def _figure_or_aggregate(dataset: Dataset, rule: Rule, found: Measurements, sql_
             if (suspect := keys.suspects(engine, dataset, rule)) is None:
                 return 0
             found.suspects[rule.id] = suspect
-            return keys.surplus_among(suspect, rule)
+            name = f"(suspect key {len(computed)})"
+            computed[name] = keys.suspect_key(suspect, rule)
+            return keys.surplus_of(sql.column(name))
         case KeyRule():
             return engine.fetch(keys.surplus_query(dataset, rule))[0][0]
         case QueryRule():
@@ -106,9 +111,15 @@ def _figure_or_aggregate(dataset: Dataset, rule: Rule, found: Measurements, sql_
     return None
 
 
-def _scan(dataset: Dataset, aggregates: Mapping[str, exp.Expr]) -> dict[str, Any]:
+def _scan(dataset: Dataset, aggregates: Mapping[str, exp.Expr], computed: Mapping[str, exp.Expr]) -> dict[str, Any]:
     def query(ids: Sequence[str]) -> exp.Select:
-        return dataset.select(sql.named(aggregates[each], f"m{at}") for at, each in enumerate(ids))
+        figures = [sql.named(aggregates[each], f"m{at}") for at, each in enumerate(ids)]
+        read = dict.fromkeys(column.name for figure in figures for column in figure.find_all(exp.Column))
+        if computed.keys().isdisjoint(read):
+            return dataset.select(figures)
+        return sql.select(
+            figures, dataset.select(sql.named(computed.get(each) or sql.column(each), each) for each in read)
+        )
 
     def fetch(ids: Sequence[str]) -> dict[str, Any]:
         return dict(zip(ids, dataset.engine.fetch(query(ids))[0], strict=True))

@@ -27,6 +27,11 @@ MIN_MEMORY = 300_000_000
 _ENGINE_SHARE = 0.6  # of the process: Arrow's buffers and numpy's arrays lie outside DuckDB's own limit
 _MEMORY_PER_THREAD = 125_000_000
 _DEFAULT_MEMORY = 600_000_000
+_PARQUET_FOR = {
+    "table": "DICTIONARY_SIZE_LIMIT 8192",  # which gives up sooner on a column whose values all differ
+    "index": "PARQUET_VERSION v2, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0",  # not every reader has v2
+    "scratch": "COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 2048",
+}
 _WRITING = re.compile("COPY|INSERT|UPDATE|DELETE|MERGE_INTO|CREATE|EXECUTE|EXTERNAL_RESOURCE|GRAMMAR|CHECKPOINT")
 
 
@@ -40,12 +45,13 @@ class DuckDB:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         default = max(_DEFAULT_MEMORY, min(cores, 8) * max(_MEMORY_PER_THREAD, columns * 2_000_000))
         memory = int(memory_limit * _ENGINE_SHARE) if memory_limit else default
-        self._spill = Path(tempfile.mkdtemp(prefix="lastro-spill-", dir=scratch))
+        self.memory = memory  # DuckDB's own limit, in bytes
+        self.spill = Path(tempfile.mkdtemp(prefix="lastro-spill-", dir=scratch))
         self._connection = duckdb.connect(
             config={
                 "memory_limit": f"{memory}B",
                 "threads": max(1, min(cores, memory // _MEMORY_PER_THREAD)),
-                "temp_directory": str(self._spill),
+                "temp_directory": str(self.spill),
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
             }
@@ -64,10 +70,10 @@ class DuckDB:
 
     def __exit__(self, *_: object) -> None:
         self._connection.close()
-        shutil.rmtree(self._spill, ignore_errors=True)
+        shutil.rmtree(self.spill, ignore_errors=True)
 
     def render(self, tree: exp.Expr, *, pretty: bool = False) -> str:
-        return duckdb_sql.render(tree, pretty=pretty)
+        return duckdb_sql.render(tree, pretty=pretty, tuned=True)
 
     def describe(self, query: exp.Query) -> list[tuple[str, DataType]]:
         with self._errors():
@@ -147,9 +153,12 @@ class DuckDB:
                 break
         return rows
 
-    def write_parquet(self, query: exp.Query, path: Path, *, group_rows: int = 122_880) -> dict[str, Any]:
+    def write_parquet(
+        self, query: exp.Query, path: Path, *, group_rows: int = 122_880, purpose: str = "table"
+    ) -> dict[str, Any]:
         """Returns DuckDB's statistics of the file, with its rows as `count`."""
-        options = f"FORMAT parquet, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE {group_rows:d}, RETURN_STATS"
+        options = f"FORMAT parquet, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE {group_rows:d}, RETURN_STATS, "
+        options += _PARQUET_FOR[purpose]
         self.queries.append(query)
         with self._errors():
             result = self._connection.execute(

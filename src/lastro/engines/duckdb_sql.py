@@ -7,13 +7,15 @@ from functools import lru_cache
 from pathlib import Path
 
 from duckdb.sqltypes import DuckDBPyType
-from sqlglot import ErrorLevel, exp
+from sqlglot import exp
 
 from lastro.contract.types import DataType, parse_type
-from lastro.engines.base import Lowerings, function, lowered
+from lastro.engines.base import Lowerings, function, lowered, printed
 from lastro.rules import sql
-from lastro.rules.primitives import Primitive, Routine
+from lastro.rules.primitives import Primitive, Routine, compares_texts
 from lastro.rules.regex import respell
+
+_FEW_VALUES = 2
 
 
 def _pattern(literal: exp.Expr) -> exp.Expr:
@@ -50,10 +52,19 @@ _LOWERINGS: Lowerings = {
 }
 
 
-def render(tree: exp.Expr, *, pretty: bool = False) -> str:
-    return lowered(tree, _LOWERINGS).sql(
-        "duckdb", pretty=pretty, copy=False, comments=False, max_text_width=110, unsupported_level=ErrorLevel.RAISE
-    )
+def render(tree: exp.Expr, *, pretty: bool = False, tuned: bool = False) -> str:
+    """`tuned` is for this version of DuckDB to run. Without it, the text is for a person to keep."""
+    root = exp.Paren(this=lowered(tree, _LOWERINGS))
+    for node in list(root.find_all(exp.In)) if tuned else ():
+        if compares_texts(node) and isinstance(node.this, exp.Column) and len(node.expressions) > _FEW_VALUES:
+            node.replace(_searched(node.this, node.expressions))
+    return printed(root.this.pop(), "duckdb", pretty=pretty)
+
+
+def _searched(text: exp.Expr, values: list[exp.Expr]) -> exp.Expr:
+    """`IN` compares each row with every value. A function runs once for each entry of a column's dictionary."""
+    position = function("list_position", exp.Array(expressions=values), text)
+    return sql.template("(:position IS NOT NULL OR (NULL AND :text IS NULL))", position=position, text=text)
 
 
 def routines_in(tree: exp.Expr, known: Iterable[str] = ()) -> list[Routine]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from lastro.rules import sql
-from lastro.rules.primitives import is_shaped, let, rewrite
+from lastro.rules.primitives import is_one_of, is_shaped, let, rewrite
 
 STATES = (
     "AC", "AL", "AM", "AP", "BA", "CE", "DF", "ES", "GO", "MA", "MG", "MS", "MT", "PA", "PB", "PE", "PI", "PR", "RJ",
@@ -18,7 +18,7 @@ _CNPJ_WEIGHTS = (5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2)
 
 
 def is_uf(text: exp.Expr) -> exp.Expr:
-    return sql.template(":text IN (:states)", text=text, states=STATES)
+    return is_one_of(text, STATES)
 
 
 def is_cep(text: exp.Expr) -> exp.Expr:

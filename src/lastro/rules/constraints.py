@@ -14,7 +14,7 @@ from lastro.contract.types import DOUBLE, MAX_PRECISION, DataType, column_type, 
 from lastro.messages import LastroError, Message, did_you_mean
 from lastro.rules import formats, regex, sql
 from lastro.rules.parsing.dates import check_format
-from lastro.rules.primitives import Primitive, call, matches
+from lastro.rules.primitives import Primitive, call, is_one_of, matches
 from lastro.rules.values import number, possible_values, typed_value, zone_of
 
 _EXACT = Context(prec=2000)
@@ -80,6 +80,10 @@ def is_among(nodes: Sequence[Node], subject: Subject) -> exp.Expr:
     value = sql.as_text(subject.value) if subject.type.kind == "other" else subject.value
     if not values:
         return sql.case([(sql.is_set(value), exp.false())])
+    if subject.type.kind == "string" and len(texts := [each for each in values if isinstance(each, str)]) == len(
+        values
+    ):
+        return is_one_of(value, texts)
     return sql.template(":value IN (:listed)", value=value, listed=[_exactly(each, subject) for each in values])
 
 

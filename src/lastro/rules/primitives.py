@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -47,6 +47,17 @@ def matches(text: exp.Expr, pattern: str) -> exp.Expr:
 def is_shaped(text: exp.Expr, pattern: str) -> exp.Expr:
     """Whether the whole text matches."""
     return matches(text, f"^(?:{pattern})$")
+
+
+def is_one_of(text: exp.Expr, values: Sequence[str]) -> exp.Expr:
+    """A plain `IN`, marked as one between texts, for an engine that has a faster way with those."""
+    node = sql.template(":text IN (:listed)", text=text, listed=values)
+    node.meta["texts"] = True
+    return node
+
+
+def compares_texts(node: exp.In) -> bool:
+    return "texts" in node.meta
 
 
 def rewrite(text: exp.Expr, pattern: str, replacement: str = "") -> exp.Expr:

@@ -9,6 +9,7 @@ import click
 
 from lastro.cli.options import PATH, format_option, memory_option, metrics_option
 from lastro.cli.output import ERROR_KEYS, warn
+from lastro.cli.tuning import load_numpy
 from lastro.report.json_text import json_text
 from lastro.report.terminal import visible
 
@@ -65,6 +66,7 @@ def command(
     ctx: click.Context, /, contracts: tuple[Path, ...], output_format: str, verbose: bool, **options: Any
 ) -> None:
     """Check data against its contract."""
+    load_numpy()
     from lastro.check.session import test
 
     ctx.meta[ERROR_KEYS] = {"queries": 0, "checks": []}
