@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 from support import write
 from support.console import BROWSER, expect_counts, visiting
@@ -115,6 +116,23 @@ def test_a_corrections_rollback_can_be_applied_again(console):
     assert (len(project.silver()), "Apply again" in console.client.get(job["url"]).text) == (2, True)
     job = console.finish(console.client.post("/api/retry", json={"table": "vendas"}))
     assert (len(project.silver()), "Apply again" in console.client.get(job["url"]).text) == (3, False)
+
+
+@pytest.mark.parametrize("language", ["en", "pt-BR"])
+def test_a_run_page_offers_its_buttons_in_place_of_commands(console, language):
+    def shown(result):
+        text = console.client.get(f"/runs/{result.run}", headers={"accept-language": language}).text
+        assert "`runs " in " ".join([result.message, *result.warnings])
+        return 'data-post="/api/discard"' in text, "<code>runs " in text
+
+    project = daily("guard: {max_invalid: 1}")
+    deliver("a", 1), deliver("b", 1, 2)
+    lastro.run(project.path)
+    deliver("b", 2)
+    assert shown(lastro.run(project.path)) == (True, False)
+    console.finish(console.client.post("/api/discard", json={"table": "t"}))
+    console.finish(console.client.post("/api/rollback", json={"table": "t"}))
+    assert shown(lastro.run(project.path)) == (True, False)
 
 
 def test_the_browsers_language_then_the_switches(browser, console):

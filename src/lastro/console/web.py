@@ -9,6 +9,7 @@ from anyio import open_file
 from fastapi import Depends, Query, Request
 from fastapi.responses import HTMLResponse
 
+from lastro.console.advice import not_pending, with_buttons
 from lastro.console.downloads import Downloads
 from lastro.console.errors import TooLargeError
 from lastro.console.jobs import Jobs
@@ -49,6 +50,7 @@ def url(*segments: object, **query: object) -> str:
 
 _TEMPLATES = environment(Path(__file__).with_name("templates"))
 _TEMPLATES.globals.update(url=url, PAGE_SIZE=PAGE_SIZE, UPLOAD_LIMIT=UPLOAD_LIMIT)
+_TEMPLATES.filters.update(with_buttons=with_buttons, not_pending=not_pending)
 
 
 def compile_templates() -> None:
@@ -59,7 +61,6 @@ def compile_templates() -> None:
 def page(request: Request, template: str, /, *, status_code: int = 200, **context: Any) -> HTMLResponse:
     theme = request.cookies.get("lastro_theme")
     shell = {
-        "language": current_language(),
         "theme": theme if theme in ("light", "dark") else None,
         "section": request.url.path.split("/")[1],
         "running": request.app.state.jobs.running(),
