@@ -4,6 +4,7 @@ import pytest
 from support import cli, write
 
 from lastro.interop.exporting import export
+from lastro.messages import speaking
 
 
 def contract(name, *tables):
@@ -50,3 +51,28 @@ def test_a_link_that_leads_to_itself_is_an_error():
     source = write("shop.sql", "CREATE TABLE t (id integer);")
     assert cli("export", contract("shop", "t"), "--to", "sql", "--out", "loop").code == 2
     assert cli("import", source, "--from", "sql", "--out", "loop", "--force").code == 2
+
+
+@pytest.mark.parametrize(("to", "suffix"), [("soda", ".yml"), ("gx", ".json")])
+def test_the_file_of_a_deleted_contract_fails_the_check_of_its_folder(to, suffix):
+    def leftovers(path):
+        return [each.path for each in export(path, to=to, out="out", check=True).documents if each.state == "leftover"]
+
+    write("ours/kept.odcs.yaml", contract("kept", "a").read_text())
+    export(contract("theirs", "b"), contract("deleted", "c"), to=to, out="out")
+    write(f"out/mine{suffix}", "{}")
+    Path("deleted.odcs.yaml").unlink()
+    assert leftovers("ours") == []  # outside a repository, the contract could be anywhere
+    Path(".git").mkdir()
+    assert (leftovers("ours"), leftovers("ours/kept.odcs.yaml")) == ([str(Path(f"out/c{suffix}"))], [])
+    write("deleted.odcs.yaml", "kind: [")
+    assert leftovers("ours") == []
+
+
+@pytest.mark.parametrize("to", ["html", "markdown"])
+def test_a_page_is_up_to_date_in_whichever_language_it_was_written(to):
+    settings = {"to": to, "out": "page.html"}
+    with speaking("pt-BR"):
+        export(contract("shop", "t"), **settings)
+    assert export(contract("shop", "t"), check=True, **settings).exit_code == 0
+    assert export(contract("shop", "other"), check=True, **settings).exit_code == 1

@@ -143,7 +143,8 @@ def _webhook(connection: Any) -> Variables:
 def _place(connection: Any) -> str:
     if not connection.host:
         raise LastroError(Message("airflow.no_host", connection=connection.conn_id))
-    return connection.host.rstrip("/") + (f":{connection.port}" if connection.port else "")  # type: ignore[no-any-return]
+    host: str = connection.host.rstrip("/")
+    return f"{host}:{connection.port}" if connection.port else host
 
 
 def _refuse(connection: Any, **settings: object) -> None:

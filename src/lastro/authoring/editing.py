@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from sqlglot import Dialect, TokenType
@@ -11,7 +10,9 @@ from sqlglot.errors import SqlglotError
 
 from lastro.authoring.draft import Draft, Texts
 from lastro.authoring.form import BOUNDS, CONDITIONS, OPTIONS, Form, FormColumn
+from lastro.contract.types import MAX_PRECISION
 from lastro.files.profile.hints import snake_case
+from lastro.interop.naming import numbered
 from lastro.interop.splicing import respliced
 from lastro.interop.yaml_tree import Bare, Path, Tree, at, many, text_of
 from lastro.messages import LastroError, Message
@@ -20,8 +21,7 @@ from lastro.pipeline.headers import normalised
 TYPES = ("string", "integer", "decimal", "double", "date", "timestamp", "time", "boolean")
 
 _SECTIONS = CONDITIONS | {"join": "joins"}
-_DECIMAL = {"digits": 18, "places": 2}
-_MOST_DIGITS = 38
+_USUAL_DECIMAL = "decimal(18,2)"
 
 
 def edited(draft: Draft, base: Texts, field: str, value: Any) -> Draft:
@@ -61,7 +61,7 @@ def _renamed(entries: dict[str, Tree], old: str, new: str) -> dict[str, Tree]:
     return {new if key == old else key: value for key, value in entries.items()}
 
 
-def _free_name(given: object, taken: list[str]) -> str:
+def _accepted_name(given: object, taken: list[str]) -> str:
     name = str(given).strip()
     if not name:
         raise LastroError(Message("form.no_name"))
@@ -70,9 +70,8 @@ def _free_name(given: object, taken: list[str]) -> str:
     return name
 
 
-def _numbered(stem: str, taken: list[str]) -> str:
-    names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-    return next(name for name in names if name.lower() not in map(str.lower, taken))
+def _free_name(stem: str, taken: list[str]) -> str:
+    return next(name for name in numbered(stem) if name.lower() not in map(str.lower, taken))
 
 
 def _with_name(expression: str, old: str, new: str, *, of_table: bool) -> str:
@@ -156,14 +155,14 @@ class _Editor:
                 "drop": Message("form.new_drop"),
                 "join": Message("form.new_join"),
             }
-            name = _numbered(snake_case(str(value).removeprefix("silver.")) or str(stems[step]), names)
+            name = _free_name(snake_case(str(value).removeprefix("silver.")) or str(stems[step]), names)
             _put(self._pipeline, (section, name), {"source": str(value)} if step == "join" else "")
             return
         old = names.pop(int(position))
         if action == "remove":
             _put(self._pipeline, (section, old), None)
         elif action == "name":
-            new = _free_name(value, names)
+            new = _accepted_name(value, names)
             self._pipeline[section] = _renamed(self._pipeline[section], old, new)
             if step == "join":
                 self._rename_in_expressions(old, new, of_table=True)
@@ -173,7 +172,9 @@ class _Editor:
     def _add_column(self, name: str = "", derive: str | None = None, kind: str = "string") -> None:
         """A calculated one has a `derive`, and any other is named after its header."""
         columns = at(self._contract, *self._editable(self._form.properties))
-        own = _numbered(snake_case(name) or str(Message("form.new_column")), [each.name for each in self._form.columns])
+        own = _free_name(
+            snake_case(name) or str(Message("form.new_column")), [each.name for each in self._form.columns]
+        )
         columns.append({"name": own, **_type_keys(kind)})
         if derive is not None:
             _put(self._pipeline, ("columns", own, "derive"), str(derive))
@@ -189,7 +190,7 @@ class _Editor:
     def _rename_column(self, column: FormColumn, definition: Path, typed: Any) -> None:
         """It is still read from the same header, and whatever named it follows."""
         old, pipeline = column.name, self._pipeline
-        new = _free_name(typed, [each.name for each in self._form.columns if each is not column])
+        new = _accepted_name(typed, [each.name for each in self._form.columns if each is not column])
         _put(self._contract, (*definition, "name"), new)
         if not column.is_calculated and at(self._contract, *definition, "physicalName") is None:
             header = at(pipeline, *column.steps, "from") or old
@@ -230,8 +231,8 @@ class _Editor:
 
     def _resize(self, definition: Path, digits: object, places: object) -> None:
         size = re.fullmatch("([1-9][0-9]?),([0-9]{1,2})", f"{digits},{places}")
-        if not (size and int(size[2]) <= int(size[1]) <= _MOST_DIGITS):
-            raise LastroError(Message("form.bad_size", most=_MOST_DIGITS))
+        if not (size and int(size[2]) <= int(size[1]) <= MAX_PRECISION):
+            raise LastroError(Message("form.bad_size", most=MAX_PRECISION))
         _put(self._contract, (*definition, "physicalType"), f"decimal({size[0]})")
 
 
@@ -239,5 +240,5 @@ def _type_keys(kind: str) -> dict[str, Tree]:
     if kind not in TYPES:
         raise KeyError(kind)
     if kind == "decimal":
-        return {"logicalType": "number", "physicalType": "decimal({digits},{places})".format(**_DECIMAL)}
+        return {"logicalType": "number", "physicalType": _USUAL_DECIMAL}
     return {"logicalType": "number" if kind == "double" else kind}

@@ -11,9 +11,10 @@ from lastro.authoring.previewing import in_preview_time
 from lastro.authoring.sources import FOLDER
 from lastro.contract.document import Node
 from lastro.engines.duckdb import DuckDB
-from lastro.interop.draft_yaml import check_free, flow
 from lastro.interop.from_file import draft_from_file
+from lastro.interop.saving import check_free
 from lastro.interop.splicing import respliced
+from lastro.interop.yaml_text import flow
 from lastro.lake import raw
 from lastro.lake.folders import Lake
 from lastro.lake.journal import Journal, Load, Reading

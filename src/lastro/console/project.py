@@ -36,22 +36,19 @@ class Project:
         self.root = root.resolve()
         self.lake = Lake(lake.resolve())
 
-    def path(self, given: str | Path, *, beside: Path | None = None, or_lake: bool = False) -> Path:
+    def path(self, given: str | Path, *, beside: Path | None = None) -> Path:
         """The real path, links followed, if it is in the project. It need not exist.
 
         It is taken from the project's folder, or from that of the file `beside`. Hidden files, such as `.env` and
-        those of `.git`, are refused, and so are the lake's unless `or_lake`.
+        those of `.git`, are refused, and so are the lake's.
         """
         try:
             real = ((beside.parent if beside else self.root) / given).resolve()
         except (OSError, ValueError, RuntimeError):  # a NUL, or links in a loop
             raise RefusedError(Message("console.outside", path=str(given))) from None
-        if real.is_relative_to(self.lake.root) and not self.root.is_relative_to(self.lake.root):
-            is_allowed = or_lake
-        else:
-            is_inside = real.is_relative_to(self.root)
-            is_allowed = is_inside and not any(part.startswith(".") for part in real.relative_to(self.root).parts)
-        if not is_allowed:
+        is_in_lake = real.is_relative_to(self.lake.root) and not self.root.is_relative_to(self.lake.root)
+        is_inside = real.is_relative_to(self.root) and not is_in_lake
+        if not is_inside or any(part.startswith(".") for part in real.relative_to(self.root).parts):
             raise RefusedError(Message("console.outside", path=str(given)))
         return real
 
@@ -75,13 +72,13 @@ class Project:
                 found.broken[name] = error
         return found
 
-    def pipeline(self, name: str, table: str | None = None) -> Pipeline:
+    def pipeline(self, name: str) -> Pipeline:
         """By its file, or by that of a contract."""
         if name in self.contents.broken:
             raise self.contents.broken[name]
         if name not in (*self.contents.pipelines, *self.contents.contracts):
             raise NotFoundError(Message("file.missing", path=name))
-        return load_pipeline(self.path(name), table)
+        return load_pipeline(self.path(name))
 
     def table_of(self, pipeline: Pipeline) -> str:
         """Its name in the lake."""

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lastro.dbt.project import Project
-from lastro.messages import LastroError, Message
+from lastro.messages import LastroError, Message, formats
 
 _FIXED = {
     "DO_NOT_TRACK": "1",
@@ -73,8 +73,7 @@ class Finished:
 
 
 def one_line(text: str, most: int = 500) -> str:
-    line = " ".join(text.split()).rstrip(".")
-    return line if len(line) <= most else line[: most - 1] + "…"
+    return formats.cut(" ".join(text.split()).rstrip("."), most)
 
 
 class Dbt:

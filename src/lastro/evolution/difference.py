@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from lastro.contract.model import Column, Contract, Criticality, Element, Table
 from lastro.evolution.catalog import RULES
-from lastro.messages import Location, Message
+from lastro.messages import Location, Message, formats
 from lastro.results.diff import Party
 
 
@@ -82,8 +82,7 @@ def changed(
 
 
 def _brief(text: str, limit: int = 80) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+    return formats.cut(" ".join(text.split()), limit)
 
 
 def _is_low(owner: Contract | Element) -> bool:

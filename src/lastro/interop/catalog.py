@@ -100,10 +100,8 @@ class Catalog:
             outputs=[node.text() for node in pipeline.outputs],
         )
         runs = run_log.runs(self._lake, table=target.table, limit=1) if is_ours and self._lake.exists else []
-        rules, name = (
-            rules_of(contract, table) if with_rules else [],
-            target.table if is_ours and target.current else None,
-        )
+        rules = rules_of(contract, table) if with_rules else []
+        name = target.table if is_ours and target.current else None
         return TableEntry(table, rules, name, pipeline, file, lineage, runs[0] if runs else None)
 
     def _versions(self, contract: Contract, entry: TableEntry) -> Iterator[Version]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lastro.contract.yaml_loader import parse_document
-from lastro.interop.yaml_text import yaml_text
+from lastro.interop.yaml_text import flow, yaml_text
 from lastro.interop.yaml_tree import at
 
 KEY = "lastro"
@@ -22,14 +22,8 @@ def marks_of(entry: Any) -> dict[str, Any]:
 
 def packed(odcs: Mapping[str, Any]) -> str:
     """A piece of a contract as text, in which dbt cannot round a number or make a date of a word."""
-    line = _on_a_line(odcs)
+    line = flow(odcs)
     return line if len(line) <= _SHORT else yaml_text(odcs)
-
-
-def _on_a_line(value: object) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_on_a_line(key)}: {_on_a_line(item)}" for key, item in value.items()) + "}"
-    return f"[{', '.join(map(_on_a_line, value))}]" if isinstance(value, list) else yaml_text(value).rstrip("\n")
 
 
 def unpacked(text: object, path: str) -> dict[str, Any]:

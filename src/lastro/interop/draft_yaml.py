@@ -1,49 +1,18 @@
 """Writes a draft as YAML that a person will read and edit."""
 
-import json
-import re
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 
 from lastro.contract.types import DataType
 from lastro.interop.draft import DraftColumn
-from lastro.messages import LastroError, Message, os_error
+from lastro.interop.naming import logical_name
+from lastro.interop.yaml_text import flow, indented, list_item
+from lastro.messages import Message
 from lastro.report.terminal import visible
-
-_RESERVED = ("true", "false", "null", "yes", "no", "on", "off", "y", "n")
-_LOGICAL = {"decimal": "number", "double": "number", "binary": "string", "other": "string", "map": "object"}
-
-
-def flow(value: object) -> str:
-    """A value on one line, quoted only where it must be."""
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(flow, value))}]"
-    if not isinstance(value, str):
-        return json.dumps(value)
-    if re.fullmatch(r"(?:[^\W\d]|\.\./)[\w./-]*(?: [\w./-]+)*", value) and value.lower() not in _RESERVED:
-        return value
-    return json.dumps(value, ensure_ascii=not value.isprintable()) if value.isascii() else _quoted(value)
-
-
-def _quoted(text: str) -> str:
-    escaped = (char if char.isprintable() else f"\\U{ord(char):08x}" for char in re.sub(r'["\\]', r"\\\g<0>", text))
-    return f'"{"".join(escaped)}"'
 
 
 def comment(message: Message) -> list[str]:
     return textwrap.wrap(visible(str(message)), 110, initial_indent="# ", subsequent_indent="# ")
-
-
-def indented(lines: Iterable[str], spaces: int = 2) -> list[str]:
-    return [" " * spaces + line for line in lines]
-
-
-def _entry(lines: Iterable[str]) -> list[str]:
-    first, *rest = lines
-    return [f"- {first}", *indented(rest)]
 
 
 def contract_lines(
@@ -53,10 +22,10 @@ def contract_lines(
     yield from ("apiVersion: v3.1.0", "kind: DataContract", f"id: {flow(name)}", f"name: {flow(name)}")
     yield from ("version: 0.1.0", "status: draft", "team:", f"  name: unknown  # {Message('draft.owner')}")
     if server:
-        yield from ("servers:", *indented(_entry(f"{key}: {flow(value)}" for key, value in server.items())))
+        yield from ("servers:", *indented(list_item(f"{key}: {flow(value)}" for key, value in server.items())))
     yield from ("schema:", f"  - name: {flow(table)}", "    properties:")
     for column in columns:
-        yield from indented(_entry(_column_lines(column)), 6)
+        yield from indented(list_item(_column_lines(column)), 6)
 
 
 def _column_lines(column: DraftColumn) -> Iterator[str]:
@@ -76,11 +45,11 @@ def _column_lines(column: DraftColumn) -> Iterator[str]:
         yield f"logicalTypeOptions: {flow({'format': column.document})}"
     if column.values:
         rule = ["metric: invalidValues", f"arguments: {flow({'validValues': list(column.values)})}", "mustBe: 0"]
-        yield from ("quality:", *indented(_entry([*rule, f"severity: warning  # {Message('draft.small_set')}"])))
+        yield from ("quality:", *indented(list_item([*rule, f"severity: warning  # {Message('draft.small_set')}"])))
 
 
 def _type_lines(data_type: DataType, physical: str | None = None) -> Iterator[str]:
-    yield f"logicalType: {_LOGICAL.get(data_type.kind, data_type.kind)}"
+    yield f"logicalType: {logical_name(data_type, has_maps=False) or 'string'}"
     if physical:
         yield f"physicalType: {flow(physical)}"
     elif data_type.kind == "decimal":
@@ -92,20 +61,4 @@ def _type_lines(data_type: DataType, physical: str | None = None) -> Iterator[st
     if data_type.fields:
         yield "properties:"
         for name, inner in data_type.fields:
-            yield from indented(_entry([f"name: {flow(name)}", *_type_lines(inner)]))
-
-
-def check_free(paths: Iterable[Path]) -> None:
-    for path in paths:
-        if path.exists() or path.is_symlink():
-            raise LastroError(Message("init.exists", path=str(path)))
-
-
-def write_new(path: Path, lines: Iterable[str]) -> None:
-    text = "\n".join(lines) + "\n"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-            file.write(text)
-    except OSError as error:
-        raise os_error(error) from None
+            yield from indented(list_item([f"name: {flow(name)}", *_type_lines(inner)]))

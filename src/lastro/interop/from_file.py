@@ -13,8 +13,10 @@ from lastro.engines.duckdb import DuckDB
 from lastro.files.profile.census import Census
 from lastro.files.profile.hints import snake_case
 from lastro.interop.draft import DraftColumn, add_promises
-from lastro.interop.draft_yaml import check_free, comment, contract_lines, flow, indented, write_new
+from lastro.interop.draft_yaml import comment, contract_lines
 from lastro.interop.inspection import Inspection, inspect_file
+from lastro.interop.saving import check_free, write_new
+from lastro.interop.yaml_text import flow, indented
 from lastro.messages import LastroError, Location, Message
 from lastro.pipeline.headers import normalised
 from lastro.pipeline.spec import FileSettings, Locale

@@ -1,5 +1,6 @@
 """Drafts a contract from a table in PostgreSQL or in a DuckDB file."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,8 +15,10 @@ from lastro.files.content import Content
 from lastro.files.profile.census import Census
 from lastro.files.profile.hints import snake_case
 from lastro.interop.draft import DraftColumn, add_promises
-from lastro.interop.draft_yaml import check_free, contract_lines, flow, write_new
+from lastro.interop.draft_yaml import contract_lines
 from lastro.interop.from_file import relative_path
+from lastro.interop.saving import check_free, write_new
+from lastro.interop.yaml_text import flow
 from lastro.messages import LastroError, Message, did_you_mean
 from lastro.results.inspect import InitResult
 from lastro.rules import sql
@@ -49,7 +52,7 @@ def init_from_table(
     opened = _postgres(source, schema) if source.startswith(_POSTGRES) else _duckdb(Path(source), schema, out)
     with opened as (engine, tables, server):
         stored = _chosen(tables, wanted)
-        home, _, made = (silver or stored.name).rpartition(".") if silver else ("", "", stored.name)
+        home, _, made = silver.rpartition(".") if silver else ("", "", stored.name)
         name = snake_case(name or made)[:100] or "data"
         contract, pipeline = out / f"{name}.odcs.yaml", out / f"{name}.pipeline.yaml" if silver else None
         if pipeline and (not made or (home or stored.db, made.lower()) == (stored.db, stored.name.lower())):
@@ -78,14 +81,15 @@ def _postgres(address: str, schema: str) -> Iterator[tuple[Engine, list[exp.Tabl
         from lastro.engines.postgres import PostgreSQL
     try:
         settings = {key: str(value) for key, value in psycopg.conninfo.conninfo_to_dict(address).items()}
-        port = int(settings.get("port", 5432))
+        port = int(settings.get("port") or os.environ.get("PGPORT") or 5432)
     except (psycopg.Error, ValueError):  # whose text would repeat the password
         raise LastroError(Message("init.bad_address")) from None
     if "@" in settings.get("host", "") + settings.get("dbname", ""):  # part of a password that was not escaped
         raise LastroError(Message("init.bad_address"))
     with PostgreSQL(settings) as engine:
         tables = engine.tables(schema or None)
-        place = {"host": settings.get("host", "localhost"), "port": port, "database": tables and tables[0].catalog}
+        host = settings.get("host") or os.environ.get("PGHOST") or "localhost"
+        place = {"host": host, "port": port, "database": tables and tables[0].catalog}
         yield engine, tables, {"server": "source", "type": "postgres", **place}
 
 

@@ -1,14 +1,19 @@
 """What an importer or an exporter is given, and where it says what did not cross over."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import TypeAlias
 
+from lastro.contract.loading import load_contract
 from lastro.contract.model import Contract, Server, Table
 from lastro.messages import LastroError, Location, Message, did_you_mean, os_error
 from lastro.results.exchange import Loss
 from lastro.rules.compiler import table_rules
 from lastro.rules.model import Rule, UnrunRule
+
+Leave: TypeAlias = Callable[[Message, Location], None]  # as `Job.leave`
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ class ExportJob(Job):
     """Every rule of the chosen tables is a loss, until the exporter claims it."""
 
     contracts: tuple[Contract, ...]
+    folders: Sequence[Path] = ()  # that were searched for them
     out: Path | None = None
     wants_folder: bool = False  # `out` is one, or was written with a final slash
     server: str | None = None
@@ -92,6 +98,18 @@ class ExportJob(Job):
                 return server
         hint = did_you_mean(self.server, [server.name for server in contract.servers])
         raise LastroError(Message("export.no_server", name=self.server, hint=hint), Location(contract.location.path))
+
+    def contract_at(self, path: str | Path) -> Contract | None:
+        """Among those that are exported."""
+        return self._by_path.get(Path(path).resolve())
+
+    @cached_property
+    def _by_path(self) -> dict[Path, Contract]:
+        return {Path(each.location.path).resolve(): each for each in self.contracts}
+
+    def load(self, path: Path) -> Contract:
+        """One that a reference leads to. If it is exported too, it is the same object."""
+        return self.contract_at(path) or load_contract(path)
 
     def existing(self, name: str = "") -> str | None:
         """What `--out`, or the file of this name under it, holds now."""

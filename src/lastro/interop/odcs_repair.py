@@ -1,21 +1,21 @@
 """Takes out of an ODCS document whatever `lint` would call an error, and names each thing."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from typing import Any
 
 from lastro.contract.document import Node
 from lastro.contract.odcs import read_odcs
 from lastro.contract.reading import Notes
 from lastro.contract.yaml_loader import parse_document
+from lastro.interop.jobs import Leave
 from lastro.interop.yaml_text import yaml_text
+from lastro.interop.yaml_tree import paths_in
 from lastro.linting.contradictions import contradictions
 from lastro.linting.conventions import conventions
 from lastro.linting.promises import passed_over, unrunnable
 from lastro.linting.standard import departures
 from lastro.linting.validation import Steps
 from lastro.messages import LastroError, Location, Message
-
-Leave: TypeAlias = Callable[[Message, Location], None]
 
 
 class Entry(dict[str, Any]):
@@ -45,15 +45,8 @@ def _faults(root: Node) -> Iterator[tuple[Steps, Message]]:
     found = (*passed_over(contract), *unrunnable(contract), *conventions(contract, root), *contradictions(contract))
     for finding in found:
         if finding.severity == "error":
-            yield next(_at_line(root, finding.line, ()), ()), finding.message
-
-
-def _at_line(node: Node, line: int, steps: Steps) -> Iterator[Steps]:
-    if node.location.line == line:
-        yield steps
-    elif isinstance(node.value, dict | list):
-        for step, child in node.value.items() if isinstance(node.value, dict) else enumerate(node.value):
-            yield from _at_line(child, line, (*steps, step))
+            on_its_line = (steps for steps, node in paths_in(root) if node.location.line == finding.line)
+            yield next(on_its_line, ()), finding.message
 
 
 def _holder(document: Entry, steps: Steps, problem: Message, leave: Leave) -> tuple[Any, str | int]:

@@ -12,8 +12,10 @@ from lastro.contract.model import Contract
 from lastro.contract.yaml_loader import load_document
 from lastro.evolution.edition import Edition
 from lastro.evolution.unmodelled import Scope, modelled_keys
-from lastro.interop.odcs_repair import Entry, Leave, repair
-from lastro.interop.odcs_writer import unchecked_document, write_odcs, yaml_text
+from lastro.interop.jobs import Leave
+from lastro.interop.odcs_repair import Entry, repair
+from lastro.interop.odcs_writer import unchecked_document, write_odcs
+from lastro.interop.yaml_text import yaml_text
 from lastro.messages import LastroError, Location, Message
 
 _STANDARD: dict[Scope, frozenset[str]] = {

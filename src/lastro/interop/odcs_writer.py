@@ -23,20 +23,19 @@ from lastro.contract.model import (
 from lastro.contract.odcs_keys import LOGICAL_TYPES
 from lastro.contract.reading import node_of
 from lastro.contract.types import column_type
-from lastro.interop.odcs_repair import Entry, Leave, repair
+from lastro.interop.jobs import Leave
+from lastro.interop.naming import logical_name
+from lastro.interop.odcs_repair import Entry, repair
 from lastro.interop.yaml_text import yaml_text
 from lastro.linting.schemas.odcs import VERSIONS
 from lastro.messages import Location, Message
 
-__all__ = ["odcs_document", "write_odcs", "yaml_text"]
-
-_LOGICAL = {"decimal": "number", "double": "number", "binary": None, "other": None}
 _FLAGS = ("required", "unique", "primaryKey")
 _METRICS = {"required": "nullValues", "unique": "duplicateValues", "enum": "invalidValues", "pattern": "invalidValues"}
 _ARGUMENTS = {"enum": "validValues", "pattern": "pattern"}
 
 
-def write_odcs(contract: Contract, leave: Leave = lambda message, location: None) -> str:
+def write_odcs(contract: Contract, leave: Leave) -> str:
     return yaml_text(odcs_document(contract, leave))
 
 
@@ -118,8 +117,7 @@ def _logical_type(column: Column) -> str | None:
     has_options = any(key not in (*_FLAGS, "enum") for key in column.constraints)
     if not (written or has_options or column.keys):
         return None
-    kind = column_type(column).kind
-    return _LOGICAL.get(kind, kind)
+    return logical_name(column_type(column))
 
 
 def _column(column: Column, leave: Leave, usual_name: str | None = None) -> Entry:

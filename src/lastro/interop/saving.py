@@ -1,11 +1,12 @@
-"""Writes a document whole or not at all."""
+"""Writes the files of `init`, `import` and `export`."""
 
 import os
-import shutil
 import stat
+from collections.abc import Iterable
 from pathlib import Path
 
-from lastro.messages import os_error
+from lastro.messages import LastroError, Message, os_error
+from lastro.report.whole_file import write_whole
 
 
 def ended(text: str) -> str:
@@ -26,20 +27,23 @@ def names_folder(out: str | Path | None) -> bool:
 
 def save(path: Path, text: str) -> None:
     """The file may hold a person's own entries, so a full disk must not leave half of it."""
-    data = text.encode(errors="backslashreplace")
     try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout
-            path.write_bytes(data)
-            return
-        target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".lastro-{os.getpid()}.tmp")
-        try:
-            draft.write_bytes(data)
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, text.encode(errors="backslashreplace"))
     except OSError as error:
         raise os_error(error, path) from None
+
+
+def check_free(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path.exists() or path.is_symlink():
+            raise LastroError(Message("init.exists", path=str(path)))
+
+
+def write_new(path: Path, lines: Iterable[str]) -> None:
+    text = "\n".join(lines) + "\n"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+            file.write(text)
+    except OSError as error:
+        raise os_error(error) from None

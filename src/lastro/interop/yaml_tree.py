@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from lastro.contract.document import Node
 from lastro.contract.yaml_loader import parse_document
-from lastro.interop.draft_yaml import flow
+from lastro.interop.yaml_text import flow
 
 
 @dataclass(frozen=True)

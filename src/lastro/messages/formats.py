@@ -71,3 +71,8 @@ def moment(when: dt.datetime | str, *, seconds: bool = False) -> str:
     """In its own time zone. Text is read as ISO 8601."""
     parsed = dt.datetime.fromisoformat(when) if isinstance(when, str) else when
     return f"{date(parsed)} {time(parsed, seconds=seconds)}"
+
+
+def cut(text: str, limit: int) -> str:
+    """At most `limit` characters, with an ellipsis where some were left off."""
+    return text if len(text) <= limit else text[: limit - 1] + "…"

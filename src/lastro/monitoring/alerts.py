@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from lastro.messages import Message
 from lastro.monitoring.news import News
 from lastro.notify.payloads import Alert
-from lastro.report.check_parts import word
 from lastro.report.monitor_text import LABELS, counted
-from lastro.results.check import Check, Status
-from lastro.results.monitor import TenantResult, summary_of, worst
+from lastro.report.words import word
+from lastro.results.check import Check, Status, worst
+from lastro.results.monitor import TenantResult, summary_of
 
 _GRAVITY: tuple[Status, ...] = ("failed", "error", "warned")
 _NAMES_SHOWN = 5

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from lastro.messages import Message
+from lastro.messages import Message, formats
 from lastro.notify.webhook import Kind
 from lastro.report.json_text import json_text
 
@@ -52,7 +52,7 @@ def _one_line(text: str, limit: int) -> str:
     """So that a text cannot forge a line of ours."""
     flat = " ".join("".join(character if character.isprintable() else " " for character in text).split())
     inert = re.sub(r"(?<!\w)@", f"@{_BREAK}", _LINK.sub(rf"\1{_BREAK}", flat))
-    return inert if len(inert) <= limit else inert[: limit - 1] + "…"
+    return formats.cut(inert, limit)
 
 
 def _without_markup(text: str) -> str:

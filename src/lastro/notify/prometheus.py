@@ -2,9 +2,9 @@
 
 import hashlib
 import re
-import secrets
-from contextlib import suppress
 from pathlib import Path
+
+from lastro.report.whole_file import write_whole
 
 # The collector refuses a metric whose help differs between files, so these are never translated.
 _HELP = {
@@ -50,20 +50,7 @@ class Gauges:
 
     def write(self, place: Path) -> None:
         """In a folder, each command and target has a file of its own. The collector never sees half of one."""
-        path = place / self._file_name() if place.is_dir() else place
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            path.write_bytes(self.text().encode())
-            return
-        with suppress(FileNotFoundError):
-            path.stat()  # a link that leads to itself is an OSError here, and not in `resolve`
-        path = path.resolve()
-        draft = path.with_name(f".{secrets.token_hex(4)}.tmp")
-        try:
-            draft.write_bytes(self.text().encode())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(place / self._file_name() if place.is_dir() else place, self.text().encode())
 
     def _file_name(self) -> str:
         job = ".".join(self._common.values())

@@ -7,7 +7,7 @@ from html import escape
 from lastro.messages import Message, current_language
 from lastro.report import check_parts as parts
 from lastro.report.terminal import visible
-from lastro.report.words import tally
+from lastro.report.words import tally, word
 from lastro.results.check import Check, Status, TestResult
 
 _STYLE = """
@@ -29,7 +29,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
 def render(result: TestResult, *, title: str | None = None) -> str:
-    title = _text(title or str(Message("test_report.title", status=parts.word(result.status))))
+    title = _text(title or str(Message("test_report.title", status=word(result.status))))
     body = [
         f'<h1 class="{result.status}">{title}</h1>',
         f"<p>{_sentence(parts.totals(result))}</p>",
@@ -72,7 +72,7 @@ def _list(items: Iterable[str]) -> str:
 
 
 def _status(status: Status) -> str:
-    return f'<strong class="{status}">{parts.word(status)}</strong>'
+    return f'<strong class="{status}">{word(status)}</strong>'
 
 
 def _table(checks: Iterable[Check]) -> str:

@@ -3,12 +3,13 @@
 from lastro.messages import Message
 from lastro.report import check_parts as parts
 from lastro.report.markdown import code, escape, sentence, table
+from lastro.report.words import word
 from lastro.results.check import Check, TestResult
 
 
 def render(result: TestResult) -> str:
     blocks = [
-        f"## {Message('test_report.title', status=parts.word(result.status))}",
+        f"## {Message('test_report.title', status=word(result.status))}",
         sentence(parts.totals(result)),
         "\n".join(f"- {escape(parts.heading(each))}" for each in result.tables),
     ]
@@ -28,4 +29,4 @@ def render(result: TestResult) -> str:
 def _row(check: Check) -> list[str]:
     shown = [f"{code(parts.sample_value(each))} {escape(parts.sample_place(each))}".strip() for each in check.samples]
     samples = "<br>".join([escape(parts.sample_count(check)), *shown]) if shown else ""
-    return [parts.word(check.status), code(check.id), sentence(check.message), samples, code(str(check.location))]
+    return [word(check.status), code(check.id), sentence(check.message), samples, code(str(check.location))]

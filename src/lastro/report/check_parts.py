@@ -7,7 +7,6 @@ from lastro.messages import Message
 from lastro.report.bill import bill_sentences
 from lastro.report.findings import Entry, Level
 from lastro.report.words import tally
-from lastro.report.words import word as word
 from lastro.results.check import Check, Sample, Status, TableSummary, TestResult
 
 _GRAVEST_FIRST: tuple[Status, ...] = ("error", "failed", "warned")
@@ -66,12 +65,10 @@ def sample_count(check: Check) -> str:
 
 def sample_value(sample: Sample) -> str:
     """In quotes where its edges would not show."""
-    if sample.value is None:
-        return str(Message("test_report.null"))
-    is_plain = (
-        sample.value and sample.value == sample.value.strip() and sample.value != str(Message("test_report.null"))
-    )
-    return sample.value if is_plain else f'"{sample.value}"'
+    value, null = sample.value, str(Message("test_report.null"))
+    if value is None:
+        return null
+    return value if value and value == value.strip() and value != null else f'"{value}"'
 
 
 def sample_place(sample: Sample) -> str:

@@ -3,10 +3,9 @@
 import click
 
 from lastro.report import check_parts as parts
-from lastro.report.terminal import aligned, dim, shortened, visible
-from lastro.results.check import Check, Status, TestResult
-
-_COLOURS = {"passed": "green", "warned": "yellow", "failed": "red", "error": "red", "skipped": "blue"}
+from lastro.report.terminal import aligned, coloured, dim, shortened, visible
+from lastro.report.words import word
+from lastro.results.check import STATUSES, Check, Status, TestResult
 
 
 def render(result: TestResult, *, verbose: bool = False) -> str:
@@ -25,12 +24,11 @@ def render(result: TestResult, *, verbose: bool = False) -> str:
 
 
 def _label(status: Status) -> str:
-    word = parts.word(status)
-    return click.style(word.upper(), fg=_COLOURS[status], bold=True) + " " * (_indent() - len(word))
+    return coloured(word(status).upper(), status) + " " * (_indent() - len(word(status)))
 
 
 def _indent() -> int:
-    return max(len(parts.word(status)) for status in _COLOURS) + 2
+    return max(len(word(status)) for status in STATUSES) + 2
 
 
 def _problem(check: Check) -> list[str]:

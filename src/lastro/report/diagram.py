@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lastro.messages import formats
+
 _WIDTH, _HEIGHT, _ACROSS, _DOWN, _MARGIN = 190, 50, 110, 22, 24
 _LONGEST = 24  # characters that fit in a box
 
@@ -52,7 +54,7 @@ class Diagram:
 
     @staticmethod
     def fitted(text: str) -> str:
-        return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+        return formats.cut(text, _LONGEST)
 
 
 def _depths(links: Sequence[Link]) -> dict[Box, int]:

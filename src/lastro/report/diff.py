@@ -2,21 +2,18 @@
 
 from pathlib import Path
 
-import click
-
 from lastro.messages import Message
-from lastro.report.findings import Entry, Level
+from lastro.report.findings import Entry, Level, repository_root
 from lastro.report.terminal import aligned, dim, visible
-from lastro.report.words import word
+from lastro.report.words import coloured_word, word
 from lastro.results.diff import Change, Consumer, DiffResult, Response
 
-_COLOURS = {"block": "red", "warn": "yellow", "notice": "cyan", "failed": "red", "warned": "yellow", "passed": "green"}
 _LEVELS: dict[Response, Level] = {"block": "error", "warn": "warning", "notice": "info"}
 
 
 def as_text(result: DiffResult) -> str:
     blocks = ["\n".join(_lines(change)) for change in result.changes]
-    return "\n\n".join([*blocks, f"{_coloured(result.status)}  {summary(result)}"])
+    return "\n\n".join([*blocks, f"{coloured_word(result.status)}  {summary(result)}"])
 
 
 def as_entries(result: DiffResult) -> list[Entry]:
@@ -26,14 +23,16 @@ def as_entries(result: DiffResult) -> list[Entry]:
         )
         for change in result.changes
     ]
-    named, fine = {change.contract for change in result.changes}, str(Message("diff.unchanged"))
-    return entries + [Entry("diff", "passed", fine, c.file, None, c.id) for c in result.contracts if c.id not in named]
+    changed, fine = {change.contract for change in result.changes}, str(Message("diff.unchanged"))
+    return entries + [
+        Entry("diff", "passed", fine, c.file, None, c.id) for c in result.contracts if c.id not in changed
+    ]
 
 
 def _rooted(file: str) -> str:
     """A CI service looks for it from the repository's root, wherever the job ran."""
     path = Path(file).resolve()
-    root = next((folder for folder in path.parents if (folder / ".git").exists()), None)
+    root = repository_root(path.parent)
     return path.relative_to(root).as_posix() if root and "://" not in file else file
 
 
@@ -72,7 +71,10 @@ def _lines(change: Change) -> list[str]:
     ]
     rows = [(dim(str(label)), visible(" ".join(str(text).split()))) for label, text in details if text]
     place, tag = f"{visible(change.file)}:{change.line}", dim(f"[{word(change.level)}: {change.rule}]")
-    return [f"{place}: {_coloured(change.response)}: {visible(str(change.message))} {tag}", *aligned(rows, indent=4)]
+    return [
+        f"{place}: {coloured_word(change.response)}: {visible(str(change.message))} {tag}",
+        *aligned(rows, indent=4),
+    ]
 
 
 def _in_full(change: Change) -> str:
@@ -84,7 +86,3 @@ def _in_full(change: Change) -> str:
         Message("diff.safe_way", way=change.safe_way) if change.safe_way else None,
     )
     return " ".join(str(part) for part in parts if part)
-
-
-def _coloured(value: str) -> str:
-    return click.style(word(value), fg=_COLOURS[value], bold=True)

@@ -22,3 +22,7 @@ def repository_path(file: str) -> Path:
     """CI services want paths from the repository's root, which is where their jobs run."""
     path = Path(file)
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def repository_root(path: Path) -> Path | None:
+    return next((folder for folder in (path, *path.parents) if (folder / ".git").exists()), None)

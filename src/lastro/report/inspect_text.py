@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from lastro.messages import Message
-from lastro.report.terminal import aligned, dim, shortened, visible
+from lastro.report.terminal import aligned, dim, shortened, titled, visible
 from lastro.results.inspect import InitResult, InspectResult
 
 _COLUMNS_SHOWN = 8  # of the first rows
@@ -34,13 +34,11 @@ def _setting(value: object) -> str:
 
 
 def _columns(result: InspectResult) -> list[str]:
-    rows = [
-        [dim(str(title)) for title in (Message("inspect.column"), Message("inspect.type"), Message("inspect.spelling"))]
-    ]
+    rows = []
     for column in result.columns:
         mark = [f'decimal_mark "{column.decimal_mark}"'] if column.decimal_mark else []
         rows.append([shortened(column.header), str(column.type), visible(", ".join([*mark, *column.formats]))])
-    return aligned(rows, indent=2)
+    return titled((Message("inspect.column"), Message("inspect.type"), Message("inspect.spelling")), rows, indent=2)
 
 
 def _first_rows(result: InspectResult) -> list[str]:
@@ -49,7 +47,7 @@ def _first_rows(result: InspectResult) -> list[str]:
 
     titles = [str(Message("inspect.line")), *cut([column.header for column in result.columns])]
     rows = [[str(line), *cut(cells)] for line, cells in result.first_rows.items()]
-    return aligned([list(map(dim, titles)), *rows], right=[0], indent=2) if rows else []
+    return titled(titles, rows, right=[0], indent=2) if rows else []
 
 
 def _faulty_rows(result: InspectResult) -> Iterator[str]:

@@ -1,23 +1,19 @@
 """The result of `lint`, for a person."""
 
-import click
-
 from lastro.messages import Message
 from lastro.report import markdown
 from lastro.report.findings import Entry, Level
 from lastro.report.terminal import dim, visible
-from lastro.report.words import word
+from lastro.report.words import coloured_word, word
 from lastro.results.lint import LintResult
-
-_COLOURS = {"error": "red", "warning": "yellow", "info": "cyan", "failed": "red", "warned": "yellow", "passed": "green"}
 
 
 def as_text(result: LintResult) -> str:
     lines = [
-        f"{visible(f.file)}:{f.line}: {_coloured(f.severity)}: {visible(str(f.message))} {dim(f'[{f.rule}]')}"
+        f"{visible(f.file)}:{f.line}: {coloured_word(f.severity)}: {visible(str(f.message))} {dim(f'[{f.rule}]')}"
         for f in result.findings
     ]
-    return "\n".join([*lines, *[""] * bool(lines), f"{_coloured(result.status)}  {_summary(result)}"])
+    return "\n".join([*lines, *[""] * bool(lines), f"{coloured_word(result.status)}  {_summary(result)}"])
 
 
 def as_markdown(result: LintResult) -> str:
@@ -49,10 +45,6 @@ def as_entries(result: LintResult) -> list[Entry]:
     named = {entry.file for entry in entries}
     fine = str(Message("lint.fine"))
     return entries + [Entry("lint", "passed", fine, file, None, file) for file in result.files if file not in named]
-
-
-def _coloured(value: str) -> str:
-    return click.style(word(value), fg=_COLOURS[value], bold=True)
 
 
 def _summary(result: LintResult) -> Message:

@@ -1,18 +1,14 @@
 """Rejects, runs and query results as text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 from lastro.messages import Message, formats
 from lastro.report.json_text import json_text
 from lastro.report.run_text import OUTCOME_WORDS, status_word
-from lastro.report.terminal import aligned, dim, shortened, visible
+from lastro.report.terminal import dim, shortened, titled, visible
 from lastro.results.run import HeldLoad, RunResult
-
-
-def _titled(titles: Iterable[object], rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> str:
-    return "\n".join(aligned([[dim(visible(str(title))) for title in titles], *rows], right=right))
 
 
 def rejects(found: Sequence[Mapping[str, Any]], total: int) -> str:
@@ -42,10 +38,10 @@ def rejects(found: Sequence[Mapping[str, Any]], total: int) -> str:
         Message("listing.value"),
         Message("summary.why"),
     )
-    return _titled(titles, rows) + _cut(len(found), total)
+    return "\n".join(titled(titles, rows)) + _how_many(len(found), total)
 
 
-def _cut(shown: int, total: int) -> str:
+def _how_many(shown: int, total: int) -> str:
     return f"\n\n{Message('listing.cut', shown=shown, total=total)}" if shown < total else ""
 
 
@@ -66,7 +62,7 @@ def runs(results: Sequence[RunResult]) -> str:
         ]
         for each in results
     )
-    return _titled(titles, rows, right=(3, 4, 5))
+    return "\n".join(titled(titles, rows, right=(3, 4, 5)))
 
 
 def pending(held: Sequence[HeldLoad], failed: Sequence[RunResult]) -> str:
@@ -81,17 +77,12 @@ def pending(held: Sequence[HeldLoad], failed: Sequence[RunResult]) -> str:
 def table(columns: Sequence[str], rows: Sequence[Sequence[object]], *, has_more: bool) -> str:
     numeric = [at for at in range(len(columns)) if any(isinstance(row[at], int | float | Decimal) for row in rows)]
     more = f"\n\n{Message('listing.more', shown=len(rows))}" if has_more else ""
-    return _titled(columns, ([_cell(value) for value in row] for row in rows), numeric) + more
+    return "\n".join(titled(columns, (list(map(_cell, row)) for row in rows), right=numeric)) + more
 
 
 def _cell(value: object) -> str:
     if value is None:
         return dim("null")
-    text = (
-        json_text(value, indent=None)
-        if isinstance(value, list | dict | bool)
-        else f"{value:f}"
-        if isinstance(value, Decimal)
-        else str(value)
-    )
-    return shortened(text, 200)
+    if isinstance(value, list | dict | bool):
+        value = json_text(value, indent=None)
+    return shortened(f"{value:f}" if isinstance(value, Decimal) else str(value), 200)

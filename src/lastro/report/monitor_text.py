@@ -6,11 +6,11 @@ from datetime import datetime
 
 import click
 
-from lastro.messages import Message
+from lastro.messages import Message, formats
 from lastro.report import check_parts, check_text
 from lastro.report.bill import job_blocks
 from lastro.report.terminal import visible
-from lastro.report.words import tally
+from lastro.report.words import tally, word
 from lastro.results.check import Status
 from lastro.results.monitor import MonitorResult, TenantResult
 
@@ -43,7 +43,7 @@ def counted(statuses: list[Status]) -> list[Message]:
 
 
 def heading(tenant: TenantResult, task_id: str, at: datetime) -> str:
-    status = check_parts.word(tenant.status)
+    status = word(tenant.status)
     return str(Message("monitor.report.title", tenant=tenant.name, status=status, task=task_id, at=at.isoformat()))
 
 
@@ -68,6 +68,5 @@ def _totals(tenant: TenantResult) -> str:
 
 
 def _line(status: Status, tenant: str, text: str) -> str:
-    text = " ".join(text.split())
-    text = text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 1] + "…"
+    text = formats.cut(" ".join(text.split()), _LONGEST_LINE)
     return visible(f"{LABELS[status]:<5} {tenant}  {text}")

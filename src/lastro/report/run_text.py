@@ -3,10 +3,9 @@
 import click
 
 from lastro.messages import Message, formats
-from lastro.report.terminal import aligned, dim, shortened, visible
+from lastro.report.terminal import aligned, coloured, dim, shortened, titled, visible
 from lastro.results.run import Counts, RuleCount, RunResult
 
-_COLOURS = {"published": "green", "unchanged": "blue", "halted": "red", "error": "red"}
 _STATUSES = {
     "published": Message("summary.published"),
     "unchanged": Message("summary.unchanged"),
@@ -23,7 +22,7 @@ _RULES_SHOWN = 20
 
 
 def status_word(status: str) -> str:
-    return click.style(str(_STATUSES[status]), fg=_COLOURS[status], bold=True)
+    return coloured(str(_STATUSES[status]), status)
 
 
 def render(result: RunResult) -> str:
@@ -67,13 +66,9 @@ def _counts(result: RunResult) -> list[str]:
     has_titles = shown[1:] or (not result.rows.bronze and not result.published)
     titles = [["", *(dim(str(title)) for title, _ in shown)]] if has_titles else []
     table = aligned([*titles, *rows], right=(1, 2), indent=2)
-    if result.changes:
-        changes = result.changes
-        table += [
-            "",
-            "  "
-            + str(Message("summary.changes", added=changes.added, changed=changes.changed, removed=changes.removed)),
-        ]
+    if changes := result.changes:
+        told = Message("summary.changes", added=changes.added, changed=changes.changed, removed=changes.removed)
+        table += ["", f"  {told}"]
     return table
 
 
@@ -90,8 +85,7 @@ def _rules(result: RunResult) -> list[str]:
         Message("summary.first"),
         Message("summary.why"),
     )
-    rows = [[dim(str(title)) for title in titles]]
-    rows += [
+    rows = [
         [
             formats.integer(rule.rows),
             str(OUTCOME_WORDS[rule.outcome]),
@@ -102,7 +96,7 @@ def _rules(result: RunResult) -> list[str]:
         for rule in rules[:_RULES_SHOWN]
     ]
     more = [f"  {Message('summary.more_rules', count=len(rules) - _RULES_SHOWN)}"] if rules[_RULES_SHOWN:] else []
-    return [*aligned(rows, right=(0,), indent=2), *more]
+    return [*titled(titles, rows, right=(0,), indent=2), *more]
 
 
 def _example(rule: RuleCount, names_file: bool) -> str:
@@ -113,7 +107,7 @@ def _example(rule: RuleCount, names_file: bool) -> str:
 
 
 def _notes(result: RunResult) -> list[str]:
-    label = click.style(f"{OUTCOME_WORDS['warning']}: ", fg="yellow", bold=True)
+    label = coloured(f"{OUTCOME_WORDS['warning']}: ", "warning")
     notes = [label + visible(warning) for warning in result.warnings]
     unsaid = [rule for rule in result.not_run if not any(f"`{rule.rule}`" in warning for warning in result.warnings)]
     return notes + [
@@ -123,8 +117,8 @@ def _notes(result: RunResult) -> list[str]:
 
 def _next_steps(result: RunResult) -> list[str]:
     steps = []
-    if any(not load.rolled_back for load in result.held) and not result.dry_run:
-        steps.append(Message("summary.held", loads=[load.load for load in result.held if not load.rolled_back]))
+    if (halted := [load.load for load in result.held if not load.rolled_back]) and not result.dry_run:
+        steps.append(Message("summary.held", loads=halted))
     if result.status == "halted" and result.silver and not result.published:
         steps.append(Message("summary.silver_kept", path=result.silver))
     elif result.silver and result.server and not result.dry_run:

@@ -1,12 +1,21 @@
 """Text for a terminal. Styles are ANSI codes, which Click drops when the output is not one."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import click
 from rich.cells import cell_len
 
+from lastro.messages import formats
+
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_COLOURS = {
+    **dict.fromkeys(("passed", "published"), "green"),
+    **dict.fromkeys(("warned", "warning", "warn"), "yellow"),
+    **dict.fromkeys(("failed", "error", "block", "halted"), "red"),
+    **dict.fromkeys(("skipped", "unchanged"), "blue"),
+    **dict.fromkeys(("info", "notice"), "cyan"),
+}
 
 
 def visible(text: str, *, keep_lines: bool = False) -> str:
@@ -15,7 +24,7 @@ def visible(text: str, *, keep_lines: bool = False) -> str:
 
 
 def shortened(text: str, limit: int = 60) -> str:
-    return visible(text if len(text) <= limit else text[: limit - 1] + "…")
+    return visible(formats.cut(text, limit))
 
 
 def aligned(rows: Sequence[Sequence[str]], *, right: Collection[int] = (), indent: int = 0) -> list[str]:
@@ -34,3 +43,14 @@ def aligned(rows: Sequence[Sequence[str]], *, right: Collection[int] = (), inden
 
 def dim(text: str) -> str:
     return click.style(text, dim=True)
+
+
+def titled(
+    titles: Iterable[object], rows: Iterable[Sequence[str]], *, right: Collection[int] = (), indent: int = 0
+) -> list[str]:
+    return aligned([[dim(visible(str(title))) for title in titles], *rows], right=right, indent=indent)
+
+
+def coloured(text: str, verdict: str) -> str:
+    """In the colour of a status, a severity or a response."""
+    return click.style(text, fg=_COLOURS[verdict], bold=True)

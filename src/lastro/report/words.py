@@ -1,6 +1,7 @@
 """A result's fixed values, which JSON gives as they are, in the reader's words."""
 
 from lastro.messages import Message
+from lastro.report.terminal import coloured
 from lastro.results.check import Status
 
 _WORDS = {
@@ -38,3 +39,7 @@ def tally(status: Status, count: int) -> Message:
         "skipped": Message("tally.skipped", count=count),
     }
     return Message("test_report.count", count=count, status=agreeing[status])
+
+
+def coloured_word(value: str) -> str:
+    return coloured(word(value), value)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
@@ -16,7 +16,11 @@ Outcome: TypeAlias = Literal["passed", "warned", "failed", "error"]
 Status: TypeAlias = Literal["passed", "warned", "failed", "error", "skipped"]
 
 STATUSES: tuple[Status, ...] = ("passed", "warned", "failed", "error", "skipped")
-_WORST_FIRST: tuple[Outcome, ...] = ("error", "failed", "warned", "passed")
+EXIT_CODES: dict[Outcome, int] = {"error": 2, "failed": 1, "warned": 0, "passed": 0}  # worst first
+
+
+def worst(outcomes: Iterable[Outcome]) -> Outcome:
+    return min(outcomes, key=list(EXIT_CODES).index, default="error")
 
 
 @dataclass(frozen=True)
@@ -104,11 +108,11 @@ class TestResult:
         outcomes = {check.outcome for check in self.checks}
         if self.warnings:
             outcomes.add("warned")
-        return "error" if self.nothing_ran else next(each for each in _WORST_FIRST if each in outcomes)
+        return "error" if self.nothing_ran else worst(outcomes)
 
     @property
     def exit_code(self) -> int:
-        return {"error": 2, "failed": 1}.get(self.status, 0)
+        return EXIT_CODES[self.status]
 
     @property
     def counts(self) -> dict[Status, int]:

@@ -11,19 +11,14 @@ from typing import Any
 
 from lastro.messages import Message
 from lastro.results.bill import Bill, total
-from lastro.results.check import Check, Outcome, TestResult
+from lastro.results.check import EXIT_CODES, Check, Outcome, TestResult, worst
 
 _SUMMARY_KEYS = {"passed": "pass", "warned": "warn", "failed": "fail", "error": "error", "skipped": "skip"}
-_EXIT_CODES: dict[Outcome, int] = {"error": 2, "failed": 1, "warned": 0, "passed": 0}  # worst first
 
 
 def summary_of(checks: Iterable[Check]) -> dict[str, int]:
     seen: Counter[str] = Counter(check.status for check in checks)
     return {key: seen[status] for status, key in _SUMMARY_KEYS.items()} | {"total": seen.total()}
-
-
-def worst(outcomes: Iterable[Outcome]) -> Outcome:
-    return min(outcomes, key=list(_EXIT_CODES).index, default="error")
 
 
 @dataclass(frozen=True)
@@ -108,7 +103,7 @@ class MonitorResult:
 
     @property
     def exit_code(self) -> int:
-        return _EXIT_CODES[self.status]
+        return EXIT_CODES[self.status]
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -12,8 +12,8 @@ from typing_extensions import TypedDict
 
 from lastro.authoring import first_drafts, saving
 from lastro.authoring.draft import ROLES, Draft, Role, Texts
-from lastro.authoring.editing import edited
-from lastro.authoring.form import Form
+from lastro.authoring.editing import TYPES, edited
+from lastro.authoring.form import BOUNDS, Form
 from lastro.authoring.joinable import joinable
 from lastro.authoring.previewing import mistakes_in, previewed
 from lastro.authoring.review import review
@@ -130,7 +130,7 @@ def _editor(request: Request, project: Project, draft: Draft, missing: Sequence[
 
 def _form_context(project: Project, form: Form) -> dict[str, Any]:
     others = {name: columns for name, columns in joinable(project.publications).items() if name != form.table.name}
-    return {"form": form, "joinable": others}
+    return {"form": form, "joinable": others, "kinds": TYPES, "bounds": list(BOUNDS)}
 
 
 def _html(request: Request, template: str, **context: Any) -> str:

@@ -8,12 +8,12 @@ from lastro.console.web import TheProject, page, url
 from lastro.contract.yaml_loader import load_document
 from lastro.interop.catalog import Catalog, Reports
 from lastro.messages import LastroError, Message
-from lastro.report.catalog import Report
+from lastro.report.catalog import Links, Report
 
 router = APIRouter()
 
 
-class _Links:
+class _Links(Links):
     def __init__(self, project: Project) -> None:
         self._tables = {name.lower(): name for name in project.publications}
 

@@ -13,7 +13,7 @@ from fastapi import APIRouter, Body, Request, Response
 from lastro.authoring import sources
 from lastro.console.errors import NotFoundError
 from lastro.console.project import Project
-from lastro.console.web import UPLOAD_LIMIT, TheJobs, TheProject, page, receive_file, url
+from lastro.console.web import TheJobs, TheProject, page, receive_file, url
 from lastro.interop.from_file import table_name
 from lastro.interop.inspection import inspect_file
 from lastro.lake.targets import source_of
@@ -41,7 +41,7 @@ def listing(request: Request, project: TheProject, table: str = "") -> Response:
         for name in project.lake.names("bronze")
     ]
     tables = sorted((each for each in tables if each["loads"]), key=lambda each: each["name"] != table)
-    return page(request, "sources/list.html", tables=tables, limit=UPLOAD_LIMIT, most=_LOADS_SHOWN)
+    return page(request, "sources/list.html", tables=tables, most=_LOADS_SHOWN)
 
 
 @router.post("/uploads")
@@ -72,7 +72,7 @@ def reading(request: Request, project: TheProject, upload: str, table: str = "")
         name=file.name,
         size=file.stat().st_size,
         table=table,
-        tables=sorted({*project.lake.names("bronze"), *map(source_of, project.contents.pipelines.values())}),
+        tables=sorted(set(_known(project))),
         pipeline=maker and project.name_of(maker.path),
         is_watched=not maker or sources.watched_folder(maker, file.name, project.path),
         given=given,
@@ -108,11 +108,14 @@ def _uploaded(upload: str) -> Path:
     raise NotFoundError(Message("sources.upload_gone"))
 
 
+def _known(project: Project) -> list[str]:
+    return [*project.lake.names("bronze"), *map(source_of, project.contents.pipelines.values())]
+
+
 def _table(project: Project, file: Path, given: str) -> str:
     """One that exists keeps its own spelling."""
-    known = (*project.lake.names("bronze"), *map(source_of, project.contents.pipelines.values()))
     name = table_name(file, given)
-    return next((each for each in known if each.lower() in (given.lower(), name)), name)
+    return next((each for each in _known(project) if each.lower() in (given.lower(), name)), name)
 
 
 def _maker(project: Project, table: str) -> Pipeline | None:

@@ -1,8 +1,7 @@
 // What the builder shows: the chosen tabs, the SQL with the current step marked, and mistakes in their places.
 
-import { el, t } from "./lastro.js";
+import { byId, el, t } from "./lastro.js";
 
-export const byId = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const views = { mode: "guided", step: "columns", rows: "kept-rows", ...JSON.parse(sessionStorage.getItem(location.search)) };
 let currentStep = "";

@@ -2,8 +2,8 @@
 
 import * as draft from "./builder-draft.js";
 import { morph } from "./builder-morph.js";
-import { byId, markStep, nextMark, reveal, show, showProblems, showSql } from "./builder-view.js";
-import { api, ApiError, ask, busy, el, follow, t, toast } from "./lastro.js";
+import { markStep, nextMark, reveal, show, showProblems, showSql } from "./builder-view.js";
+import { api, ApiError, ask, busy, byId, el, follow, t, toast } from "./lastro.js";
 
 const PAUSE_MS = 250;
 const [form, dialog] = [byId("form"), byId("review")];

@@ -1,8 +1,8 @@
 // The SQL page: asks, and draws the answer.
 
-import { ApiError, act, api, busy, el, t } from "./lastro.js";
+import { ApiError, act, api, busy, byId, el, t } from "./lastro.js";
 
-const [form, sql, problem, result, ask] = ["query", "sql", "problem", "result", "ask"].map((id) => document.getElementById(id));
+const [form, sql, problem, result, ask] = ["query", "sql", "problem", "result", "ask"].map(byId);
 
 function draw({ columns, rows, has_more }) {
   const heading = (name, at) => el("th", { class: rows.some((row) => row[at].is_number) && "num" }, name);

@@ -3,8 +3,9 @@
 const wording = JSON.parse(document.getElementById("wording").textContent);
 const POLL_MS = 200;
 
-export const language = document.documentElement.lang;
-export const number = (value) => new Intl.NumberFormat(language).format(value);
+const number = (value) => new Intl.NumberFormat(document.documentElement.lang).format(value);
+
+export const byId = (id) => document.getElementById(id);
 
 /** A sentence of the catalog whose id begins with `js.`, with its `{x}`, `{x:n}`, `{x:q}` and `{x:row|rows}`. */
 export function t(id, params = {}) {
@@ -28,37 +29,34 @@ export function el(tag, attributes = {}, ...children) {
 }
 
 export class ApiError extends Error {
-  constructor({ text, message, id, file, line }, status = 0) {
+  constructor({ text, message }, status = 0) {
     super(text);
-    Object.assign(this, { reason: message ?? text, id, file, line, status });
+    Object.assign(this, { reason: message ?? text, status });
   }
 }
 
 /** A GET or, with a body, a POST. A file is sent as it is and anything else as JSON. Fails with an ApiError. */
-export async function send(url, body, { method, signal } = {}) {
+export async function api(url, body) {
   const isFile = body instanceof Blob;
   let response;
   try {
     response = await fetch(url, {
-      method: method ?? (body === undefined ? "GET" : "POST"),
+      method: body === undefined ? "GET" : "POST",
       headers: { Accept: "application/json", "Content-Type": isFile ? "application/octet-stream" : "application/json" },
       body: isFile ? body : JSON.stringify(body),
-      signal,
     });
-  } catch (error) {
-    throw error.name === "AbortError" ? error : new ApiError({ text: t("js.offline") });
+  } catch {
+    throw new ApiError({ text: t("js.offline") });
   }
   if (!response.ok) throw new ApiError((await response.json()).error, response.status);
-  return response;
+  return response.json();
 }
-
-export const api = async (...request) => (await send(...request)).json();
 
 /** One that is `bad` or `lasting` stays until it is closed. */
 export function toast(text, kind = "good") {
   const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
   if (dialog && kind === "bad") return complain(dialog, text);
-  const holder = document.getElementById("toasts");
+  const holder = byId("toasts");
   const close = el("button", { type: "button", "aria-label": t("js.close"), onclick: () => note.remove() }, "×");
   const note = el("div", { class: `toast ${kind}`, role: kind === "bad" ? "alert" : "status" }, text, close);
   holder.querySelectorAll(".bad").forEach((old) => old.remove());
@@ -75,9 +73,6 @@ function complain(dialog, text) {
   dialog.append(note);
   dialog.addEventListener("close", () => note.remove(), { once: true });
 }
-
-/** For the page that comes next. */
-export const toastLater = (text) => sessionStorage.setItem("toast", text);
 
 /** Does the work with the button disabled, and shows its failure as a toast. */
 export async function busy(button, work) {
@@ -141,11 +136,5 @@ export async function follow({ job, title }) {
   }
 }
 
-/** Acts on a route's answer: follows its job, or goes to its `url` with its `message`, or only says that. */
-export async function act(url, body = {}) {
-  const answer = await api(url, body);
-  if (answer.job) return follow(answer);
-  if (answer.message) (answer.url ? toastLater : toast)(answer.message);
-  if (answer.url) location.assign(answer.url);
-  return answer;
-}
+/** Asks a route for a job, and follows it. */
+export const act = async (url, body) => follow(await api(url, body));

@@ -1,8 +1,7 @@
 // Editing rejected cells, replacing a value in all rows, the spreadsheet, and dismissing.
 
-import { act, api, busy, t } from "./lastro.js";
+import { act, api, busy, byId, t } from "./lastro.js";
 
-const byId = (id) => document.getElementById(id);
 const form = byId("rejects");
 const base = form.dataset.api;
 const idOf = (element) => element.closest("[data-reject]").dataset.reject;

@@ -1,6 +1,6 @@
 // On every page: the language and theme switches, work in progress, and what `data-` attributes ask for.
 
-import { act, ask, busy, el, t, toast, watch } from "./lastro.js";
+import { act, ask, busy, byId, el, t, watch } from "./lastro.js";
 
 const remember = (name, value) => (document.cookie = `${name}=${value}; path=/; max-age=31536000; samesite=strict`);
 
@@ -23,7 +23,7 @@ document.addEventListener("click", ({ target }) => {
   if (!button) return;
   if (button.id === "theme") switchTheme();
   if (button.dataset.post) post(button);
-  if (button.dataset.opens) document.getElementById(button.dataset.opens).showModal();
+  if (button.dataset.opens) byId(button.dataset.opens).showModal();
   if ("closes" in button.dataset) button.closest("dialog").close();
   if (button.dataset.language) {
     remember("lastro_language", button.dataset.language);
@@ -47,7 +47,3 @@ for (const strip of document.querySelectorAll("[data-job]")) {
     .catch((error) => doing.replaceChildren(error.message))
     .finally(() => bar.remove());
 }
-
-const waiting = sessionStorage.getItem("toast");
-sessionStorage.removeItem("toast");
-if (waiting) toast(waiting);

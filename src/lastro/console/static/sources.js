@@ -1,9 +1,8 @@
 // Sources: sends a file with its progress, and reads it again whenever a setting changes.
 
 import { morph } from "./builder-morph.js";
-import { act, busy, t, toast } from "./lastro.js";
+import { act, busy, byId, t, toast } from "./lastro.js";
 
-const byId = (id) => document.getElementById(id);
 const [dropzone, settings] = [byId("dropzone"), byId("settings")];
 
 /** `fetch` cannot tell how much has been sent. */

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from lastro.contract.document import Node
-from lastro.messages import LastroError, Location
+from lastro.messages import LastroError, Location, formats
 
 _EXACT = Context(prec=100_000, Emax=10**15, Emin=-(10**15))
 
@@ -100,8 +100,7 @@ def json_line(value: Any, *, canonical: bool = False) -> str:
 
 
 def brief(value: Any, limit: int = 80) -> str:
-    text = json_line(value).encode(errors="backslashreplace").decode()
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    return formats.cut(json_line(value).encode(errors="backslashreplace").decode(), limit)
 
 
 def step_into(path: str, step: str | int) -> str:

@@ -14,6 +14,7 @@ from lastro.contract.types import DataType, column_type
 from lastro.evolution.type_changes import is_typed, type_name
 from lastro.interop.avro_types import NOTE, custom_text, is_uuid, leaf_type, noted_type, type_note
 from lastro.interop.jobs import ExportJob
+from lastro.interop.naming import numbered
 from lastro.linting.avro import findings
 from lastro.messages import LastroError, Location, Message
 
@@ -66,11 +67,7 @@ def _avro_name(name: str) -> str:
 
 
 def _free(name: str, taken: Container[str], *, fold: bool = False) -> str:
-    found, number = name, 1
-    while (found.lower() if fold else found) in taken:
-        number += 1
-        found = f"{name}_{number}"
-    return found
+    return next(each for each in numbered(name) if (each.lower() if fold else each) not in taken)
 
 
 def _present(**values: Any) -> dict[str, Any]:

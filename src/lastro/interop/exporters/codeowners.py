@@ -9,6 +9,7 @@ from lastro.contract.model import Contract, Element
 from lastro.contract.yaml_loader import load_document
 from lastro.interop.jobs import ExportJob
 from lastro.messages import LastroError, Location, Message
+from lastro.report.findings import repository_root
 
 _BEGIN = "# BEGIN lastro: written by `lastro export --to codeowners`, which replaces this block"
 _END = "# END lastro"
@@ -49,8 +50,7 @@ def _matcher(pattern: str) -> re.Pattern[str]:
 
 def _root(job: ExportJob) -> Path:
     start = job.out.resolve().parent if job.out else Path.cwd().resolve()
-    repository = next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), None)
-    return repository or (start.parent if job.out and start.name in _HOMES else start)
+    return repository_root(start) or (start.parent if job.out and start.name in _HOMES else start)
 
 
 def _line(job: ExportJob, contract: Contract, root: Path) -> tuple[str, str] | None:

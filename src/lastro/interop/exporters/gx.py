@@ -11,9 +11,10 @@ from sqlglot import TokenType, exp
 from lastro.contract.model import Contract, Severity
 from lastro.interop.exporters._checks import queries
 from lastro.interop.exporters._checks.demands import Demand, demands_of, key_columns, plain_number
+from lastro.interop.exporters._checks.documents import documents
 from lastro.interop.exporters._checks.limits import Limit, Measured, allows_none, limits_of
 from lastro.interop.exporters._checks.own_query import answer, own_query
-from lastro.interop.exporters._checks.site import Entry, Site, Tool, documents
+from lastro.interop.exporters._checks.site import Entry, Site, Tool
 from lastro.interop.jobs import ExportJob
 from lastro.rules import sql
 from lastro.rules.model import AgeRule, ForeignKeyRule, KeyRule, QueryRule, RowCountRule, RowRule, Rule
@@ -23,6 +24,7 @@ FLAGS = ("table", "server", "dialect")
 OPTIONS = ("schema",)
 
 _GX = Tool("Great Expectations", ".json", for_files="pandas", sql_dialects=("postgres",))
+_SIGNATURE = ',\n    "contract_version":'
 _FLAVORS: dict[str, Flavor] = {"pandas": "python", "postgres": "postgres"}
 _BATCH = "\0batch\0"  # stands for `{batch}` until the other braces are doubled; no SQL holds a NUL
 # SQLAlchemy takes `:word` for a parameter even inside a string, and drops a backslash before a colon.
@@ -45,11 +47,11 @@ Expectation = tuple[str, Entry]  # its type and its arguments
 
 
 def write(job: ExportJob) -> str | dict[str, str]:
-    return documents(job, _GX, _suite, _in_meta)
+    return documents(job, _GX, _suite, _in_meta, _SIGNATURE)
 
 
 def _in_meta(contract: Contract) -> str:
-    return f'"contract": {json.dumps(contract.id, ensure_ascii=False)},\n    "contract_version":'
+    return f'"contract": {json.dumps(contract.id, ensure_ascii=False)}{_SIGNATURE}'
 
 
 def _suite(site: Site) -> str:

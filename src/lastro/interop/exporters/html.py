@@ -11,7 +11,6 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from lastro.contract.loading import load_contract
 from lastro.contract.model import Contract
 from lastro.contract.references import resolve
 from lastro.contract.yaml_loader import load_document
@@ -22,15 +21,16 @@ from lastro.linting.discovery import files_under
 from lastro.messages import LastroError, Message
 from lastro.pipeline.reader import is_pipeline, read_pipeline
 from lastro.pipeline.spec import Pipeline
-from lastro.report.catalog import Entry, Report
+from lastro.report.catalog import Entry, Links, Report
 from lastro.report.diagram import Box, Diagram, Link
 from lastro.report.templating import STYLESHEET, TEMPLATES, environment
 from lastro.rules.model import ForeignKeyRule
 
 OPTIONS = ("reports",)
+IS_TRANSLATED = True
 
 
-class _Links:
+class _Links(Links):
     def __init__(self, entries: list[Entry]) -> None:
         self._contracts: dict[str, str] = {}
         for entry in entries:
@@ -57,7 +57,7 @@ def write(job: ExportJob) -> str | dict[str, str]:
     job.claim_all()
     entries = sorted(_entries(job), key=lambda entry: (entry.title.casefold(), entry.file))
     links = _Links(entries)
-    relationships = list(dict.fromkeys(_relationships(entries, links)))
+    relationships = list(dict.fromkeys(_relationships(job, entries, links)))
     script, style = ((TEMPLATES / f"static_catalog.{kind}").read_text("utf-8") for kind in ("js", "css"))
 
     def around(entry: Entry) -> Diagram:
@@ -109,11 +109,8 @@ def _pipelines(root: Path, lake: Lake) -> Mapping[str, Pipeline]:
     return found
 
 
-def _relationships(entries: list[Entry], links: _Links) -> Iterator[Link]:
+def _relationships(job: ExportJob, entries: list[Entry], links: _Links) -> Iterator[Link]:
     known = {Path(entry.contract.location.path).resolve(): entry for entry in entries}
-
-    def load(path: Path) -> Contract:
-        return known[path.resolve()].contract if path.resolve() in known else load_contract(path)
 
     def box(contract: Contract, table: str) -> Box:
         entry = known.get(Path(contract.location.path).resolve())
@@ -122,7 +119,7 @@ def _relationships(entries: list[Entry], links: _Links) -> Iterator[Link]:
     for entry in entries:
         for rule in (rule for each in entry.tables for rule in each.rules if isinstance(rule, ForeignKeyRule)):
             with suppress(LastroError):  # it is still among the column's rules, in words
-                targets = [resolve(reference, entry.contract, load) for reference in rule.targets]
+                targets = [resolve(reference, entry.contract, job.load) for reference in rule.targets]
                 columns = ", ".join(".".join(column.name for column in each.path) for each in targets)
                 parent = box(targets[0].contract, targets[0].table.name)
                 yield Link(box(entry.contract, rule.table), parent, ", ".join(rule.needs), columns)

@@ -10,6 +10,7 @@ from lastro.report.catalog import Entry, TableEntry, about, rules_of
 from lastro.report.markdown import code, escape, sentence
 
 FLAGS = ("table",)
+IS_TRANSLATED = True
 
 
 def write(job: ExportJob) -> str:

@@ -9,9 +9,10 @@ from urllib.parse import quote
 from lastro.contract.model import Contract
 from lastro.interop.exporters._checks import queries
 from lastro.interop.exporters._checks.demands import Demand, demands_of, key_columns
+from lastro.interop.exporters._checks.documents import documents
 from lastro.interop.exporters._checks.limits import Limit, Measured, limits_of
 from lastro.interop.exporters._checks.own_query import always_counts, answer, own_query
-from lastro.interop.exporters._checks.site import Entry, Site, Tool, documents
+from lastro.interop.exporters._checks.site import Entry, Site, Tool
 from lastro.interop.jobs import ExportJob
 from lastro.interop.yaml_text import yaml_text
 from lastro.messages import LastroError, Message
@@ -23,6 +24,7 @@ FLAGS = ("table", "server", "dialect")
 OPTIONS = ("data_source", "database", "schema")
 
 _SODA = Tool("Soda", ".yml", for_files="duckdb", sql_dialects=("duckdb", "postgres"))
+_SIGNATURE = "# Written by `lastro export --to soda` from the contract "
 _VARIABLE = re.compile(r"\$\{ *[a-z]+\.\w+ *\}")  # Soda fills these in wherever they are, and has no escape
 _FLAVORS: dict[str, Flavor] = {"duckdb": "re2", "postgres": "postgres"}
 _COMPARISONS = {
@@ -52,14 +54,12 @@ _VALIDITY = {
 
 
 def write(job: ExportJob) -> str | dict[str, str]:
-    return documents(job, _SODA, _contract, _header)
+    return documents(job, _SODA, _contract, _header, _SIGNATURE)
 
 
 def _header(contract: Contract) -> str:
     """The id is encoded, since Soda fills in variables even in a comment."""
-    return (
-        f"# Written by `lastro export --to soda` from the contract {quote(contract.id, safe=':/', errors='replace')}\n"
-    )
+    return _SIGNATURE + quote(contract.id, safe=":/", errors="replace") + "\n"
 
 
 def _contract(site: Site) -> str:

@@ -1,1 +1,1 @@
-"""What the exports to Soda and Great Expectations share: rules as simple demands, or else as SQL."""
+"""What the exports to dbt, Soda and Great Expectations share: rules as simple demands, or else as SQL."""

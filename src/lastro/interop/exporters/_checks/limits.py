@@ -3,27 +3,11 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sqlglot import exp
-
 from lastro.contract.model import Severity
-from lastro.rules import sql
 from lastro.rules.model import KeyRule, QueryRule, RowCountRule, RowRule
 from lastro.rules.thresholds import NONE_ALLOWED
 
 Measured = RowRule | KeyRule | RowCountRule | QueryRule
-
-_SHAPES = {
-    "mustBe": ":figure = :low",
-    "mustNotBe": ":figure <> :low",
-    "mustBeGreaterThan": ":figure > :low",
-    "mustBeGreaterOrEqualTo": ":figure >= :low",
-    "mustBeLessThan": ":figure < :low",
-    "mustBeLessOrEqualTo": ":figure <= :low",
-    "mustBeBetween": ":figure > :low AND :figure < :high",
-    "mustNotBeBetween": ":figure < :low OR :figure > :high",
-    "mustBeBetweenOrOn": ":figure >= :low AND :figure <= :high",
-    "mustNotBeBetweenOrOn": ":figure <= :low OR :figure >= :high",
-}
 
 
 @dataclass(frozen=True)
@@ -31,9 +15,6 @@ class Limit:
     operator: str  # the standard's or, for a range whose ends pass, that and `OrOn`
     values: tuple[Decimal, ...]
     severity: Severity
-
-    def is_met(self, figure: exp.Expr) -> exp.Expr:
-        return sql.template(_SHAPES[self.operator], figure=figure, low=self.values[0], high=self.values[-1])
 
 
 def allows_none(rule: Measured) -> bool:

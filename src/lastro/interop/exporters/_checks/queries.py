@@ -13,6 +13,7 @@ from lastro.contract.loading import load_contract
 from lastro.contract.types import DataType, column_type
 from lastro.engines import duckdb_sql, postgres_sql
 from lastro.engines.base import function, inlined, lowered
+from lastro.interop.exporters._checks import shapes
 from lastro.interop.exporters._checks.limits import Limit
 from lastro.interop.exporters._checks.site import Site
 from lastro.messages import LastroError, Message
@@ -108,13 +109,13 @@ def figure(site: Site, rule: RowRule | KeyRule | RowCountRule) -> exp.Expr:
 def beyond(limit: Limit, measure: exp.Expr, source: exp.Expr | None) -> exp.Select:
     """A row when the figure misses the limit, or is null."""
     measured = sql.select([sql.named(measure, "figure")], source)
-    return sql.select([exp.Star()], measured, sql.negated(sql.holds(limit.is_met(sql.column("figure")))))
+    is_met = shapes.meets(limit.operator, sql.column("figure"), limit.values)
+    return sql.select([exp.Star()], measured, sql.negated(sql.holds(is_met)))
 
 
 def too_old(site: Site, rule: AgeRule, source: exp.Expr) -> exp.Select:
     """A row when the rule is broken. A date's age is in whole days."""
     value, moment = as_stored(site, rule, sql.column(rule.needs[0])), sql.column("moment")
-    extreme = sql.template("MAX(:value)" if rule.of == "newest" else "MIN(:value)", value=value)
     now, zone = exp.CurrentTimestamp(), sql.literal(rule.zone or "UTC")
     if site.type_of(rule.needs[0]).kind == "date":
         today, day = (sql.cast(each, DataType("date")) for each in (function("timezone", zone, now), moment))
@@ -127,8 +128,7 @@ def too_old(site: Site, rule: AgeRule, source: exp.Expr) -> exp.Select:
             past = _epoch(moment)
         seconds = Decimal(str(rule.limit.total_seconds()))
         is_old = sql.template(":now - :past > :seconds", now=_epoch(now), past=past, seconds=seconds)
-    is_broken = sql.any_of([sql.is_null(moment), is_old]) if rule.of == "newest" else is_old
-    return sql.select([exp.Star()], sql.select([sql.named(extreme, "moment")], source), is_broken)
+    return shapes.overdue(rule, value, source, moment, is_old)
 
 
 def _epoch(moment: exp.Expr) -> exp.Expr:
@@ -160,11 +160,6 @@ def orphans(site: Site, rule: ForeignKeyRule, source: exp.Expr) -> exp.Select:
     there, target = referred_to(site, rule)
     ours = [sql.column(site.column(name).stored_name, "source") for name in rule.needs]
     theirs = [sql.column(column.stored_name, "target") for column in target.columns]
-    equal = [
-        left.eq(right) if is_comparable else sql.as_text(left).eq(sql.as_text(right))
-        for left, right, is_comparable in zip(ours, theirs, are_comparable(site, rule, target), strict=True)
-    ]
-    known = exp.alias_(stored_table(there), sql.name("target"), table=True)
-    is_found = exp.Exists(this=sql.select([sql.literal(1)], known, sql.all_of(equal)))
-    is_orphan = sql.all_of([*map(sql.is_set, ours), sql.negated(is_found)])
+    parent = shapes.aliased(stored_table(there), "target")
+    is_orphan = shapes.is_orphan(ours, theirs, are_comparable(site, rule, target), parent)
     return sql.select([exp.Star()], sql.select([exp.Star()], source), is_orphan)

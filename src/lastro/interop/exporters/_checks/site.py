@@ -1,9 +1,8 @@
-"""A table as another tool finds it, and the one document that each table gets."""
+"""A table as another tool finds it."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from sqlglot import Dialect
@@ -114,39 +113,3 @@ def _dialect_named(name: str) -> str:
 
 def is_dialect(name: str) -> bool:
     return name.isidentifier() and Dialect.get(name) is not None
-
-
-def documents(
-    job: ExportJob, tool: Tool, write: Callable[[Site], str], mark: Callable[[Contract], str]
-) -> str | dict[str, str]:
-    """The text of the only table, unless `--out` is a folder. Only a contract's own documents hold its `mark`."""
-    tables = job.tables() or [job.only_table()]
-    texts: dict[str, str] = {}
-    for contract, table in tables:
-        site = Site.of(job, tool, contract, table)
-        is_shared = any(other.name == table.name and home is not contract for home, other in tables)
-        stem = f"{Path(contract.location.path).name.split('.')[0]}.{table.name}" if is_shared else table.name
-        texts[_free_name(stem, tool.suffix, texts)] = write(site)
-        if table.columns:
-            job.leave(Message("checks.no_types", tool=tool.name, table=table.name), table.location)
-    is_folder = job.out is not None and (job.wants_folder or not job.out.suffix)
-    if job.out is not None and job.table is None:
-        others = (path for path in sorted(job.out.glob(f"*{tool.suffix}")) if path.name not in texts)
-        job.leftovers += [path for path in others if _holds_any(path, map(mark, job.contracts))]
-    return texts if is_folder or len(texts) > 1 else texts.popitem()[1]
-
-
-def _holds_any(path: Path, marks: Iterator[str]) -> bool:
-    """Other contracts and people may share the folder."""
-    try:
-        text = path.read_text(encoding="utf-8", errors="replace")
-    except OSError:
-        return False
-    return any(mark in text for mark in marks)
-
-
-def _free_name(stem: str, suffix: str, taken: dict[str, str]) -> str:
-    safe = re.sub(r"[^\w.-]+|^\.|^$", "_", stem)[:100]
-    used = {name.casefold() for name in taken}
-    names = (f"{safe}{f'-{number}' * (number > 1)}{suffix}" for number in range(1, len(used) + 2))
-    return next(name for name in names if name.casefold() not in used)

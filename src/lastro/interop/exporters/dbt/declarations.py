@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from lastro.contract.model import Contract, Element, Table
-from lastro.interop.odcs_repair import Entry, Leave
+from lastro.interop.jobs import Leave
+from lastro.interop.odcs_repair import Entry
 from lastro.interop.odcs_writer import odcs_document
 from lastro.rules.model import AgeRule, ForeignKeyRule, Rule
 from lastro.rules.service_levels import service_level_rules

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from lastro.check import conformity
@@ -13,7 +12,7 @@ from lastro.interop import dbt_marks
 from lastro.interop.exporters._checks.site import Site, Tool
 from lastro.interop.exporters.dbt.declarations import Declarations
 from lastro.interop.exporters.dbt.jinja import as_text
-from lastro.interop.exporters.dbt.settings import DIALECTS, Settings, dialect_of, word
+from lastro.interop.exporters.dbt.settings import DIALECTS, Settings, dialect_of, safe_name
 from lastro.interop.exporters.dbt.tests import Choice, Chooser
 from lastro.interop.exporters.dbt.warehouse import Stored, in_sql
 from lastro.interop.jobs import ExportJob
@@ -131,13 +130,12 @@ class _Describer:
 
     def _stored_as(self, contract: Contract, table: Table) -> Stored:
         """dbt leaves out a test whose other table it lacks, with no more than a warning."""
-        place = Path(contract.location.path).resolve()
-        if all(Path(each.location.path).resolve() != place for each in self.job.contracts):
+        if self.job.contract_at(contract.location.path) is None:
             raise LastroError(Message("dbt_export.other_contract", table=table.name, path=contract.location.path))
         return Stored(table, self.dialect, {})
 
     def _test_name(self, rule: Rule, taken: Counter[str]) -> str:
-        own = word(rule.id.removeprefix(f"{self.table.name}."))[:80]  # it is a file's name too
+        own = safe_name(rule.id.removeprefix(f"{self.table.name}."))[:80]  # it is a file's name too
         name = "_".join(filter(None, (self.settings.source, self.settings.name_of(self.table), own)))
         taken[name.lower()] += 1
         return name if taken[name.lower()] == 1 else f"{name}__{taken[name.lower()]}"

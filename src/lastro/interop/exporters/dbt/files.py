@@ -8,7 +8,7 @@ from lastro.interop.dbt_marks import GENERIC_TEST, marks_of
 from lastro.interop.exporters.dbt.entries import Exported
 from lastro.interop.exporters.dbt.jinja import as_text
 from lastro.interop.exporters.dbt.merging import Merger, appended, named, put
-from lastro.interop.exporters.dbt.settings import Settings, word
+from lastro.interop.exporters.dbt.settings import Settings, safe_name
 from lastro.interop.exporters.dbt.warehouse import ROWS
 from lastro.interop.jobs import ExportJob
 from lastro.interop.splicing import respliced
@@ -65,7 +65,7 @@ def project_files(job: ExportJob, settings: Settings, tables: Sequence[Exported]
     for table in tables:
         home = next((name for name, schema in schemas.items() if named(schema.entries(), table.name)), None)
         home = home or next((name for name, schema in schemas.items() if schema.source()), None)
-        home = home or Path(folders[0], f"{settings.source or word(table.contract.id)[:100]}.yml").as_posix()
+        home = home or Path(folders[0], f"{settings.source or safe_name(table.contract.id)[:100]}.yml").as_posix()
         homes.setdefault(home, []).append(table)
         schemas.setdefault(home, _Schema(job, settings, str(root / home), job.existing(home)))
         if not settings.source and not any(_builds(name, table.name) for name in files):

@@ -1,14 +1,14 @@
 """Lays lastro's description of a table over the person's. Only what an earlier export wrote is changed or removed."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from lastro.interop.dbt_marks import CONSTRAINT, KEY, marks_of
 from lastro.interop.exporters.dbt.entries import Described
 from lastro.interop.exporters.dbt.jinja import as_text
 from lastro.interop.exporters.dbt.warehouse import needs_quotes
-from lastro.interop.odcs_repair import Leave
+from lastro.interop.jobs import Leave
 from lastro.interop.yaml_tree import TRUE, Tree, at, text_of
 from lastro.messages import LastroError, Location, Message
 
@@ -68,9 +68,8 @@ class Merger:
         entry["name"] = wanted.name
         if needs_quotes(wanted.name):
             entry["quote"] = TRUE
-        if (
-            "{{" not in text_of(entry.get("data_type")) or "{{ '{' }}" in entry["data_type"]
-        ):  # else the person computes it
+        written = text_of(entry.get("data_type"))
+        if "{{" not in written or "{{ '{' }}" in written:  # else the person computes it
             entry["data_type"] = as_text(wanted.data_type or "")
         self._element(entry, wanted)
 
@@ -106,7 +105,7 @@ class Merger:
     def _theirs(self, entry: Tree) -> list[Tree]:
         return [each for each in self.listed(entry, "constraints") if each.get("expression") != CONSTRAINT]
 
-    def _replace(self, entry: Tree, key: str, ours: Sequence[Tree], name_of: Tree) -> None:
+    def _replace(self, entry: Tree, key: str, ours: Sequence[Tree], name_of: Callable[[Tree], object]) -> None:
         """Each of lastro's stays in its place among the person's."""
         waiting = {name_of(each): each for each in ours}
         before = self.listed(entry, key)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from sqlglot import exp
 
 from lastro.contract.types import DataType
+from lastro.interop.exporters._checks import shapes
 from lastro.interop.exporters.dbt.warehouse import ROWS, Stored
 from lastro.rules import sql
 from lastro.rules.model import AgeRule, KeyRule, RowRule
@@ -14,17 +15,6 @@ from lastro.rules.thresholds import Condition, Threshold
 OTHER = "lastro_other"  # the table that a foreign key refers to
 # A value on the very end of a range only warns, so the row says how bad it is.
 GRADED = {"fail_calc": "coalesce(max(grade), 0)", "warn_if": ">0", "error_if": ">1"}
-
-_MISSES = {
-    "mustBe": ":value <> :low",
-    "mustNotBe": ":value = :low",
-    "mustBeGreaterThan": ":value <= :low",
-    "mustBeGreaterOrEqualTo": ":value < :low",
-    "mustBeLessThan": ":value >= :low",
-    "mustBeLessOrEqualTo": ":value > :low",
-    "mustBeBetween": ":value < :low OR :value > :high",
-    "mustNotBeBetween": ":value > :low AND :value < :high",
-}
 
 
 def _count() -> exp.Expr:
@@ -38,19 +28,20 @@ def is_graded(threshold: Threshold) -> bool:
 def judged(measures: exp.Expr, threshold: Threshold) -> exp.Select:
     """`measures` has one row, with `measured` and, for a percentage, `total`."""
     measured = sql.column("measured")
+    figure = sql.template(":value * 100", value=measured) if threshold.percent else measured
 
-    def holds(shape: str, condition: Condition) -> exp.Expr:
-        value: exp.Expr = measured
-        limits = [sql.literal(limit) for limit in condition.limits]
-        if threshold.percent:  # multiplied out, since a division would round
-            value = sql.template(":value * 100", value=measured)
-            limits = [sql.template(":limit * GREATEST(:total, 1)", limit=x, total=sql.column("total")) for x in limits]
-        return sql.template(shape, value=value, low=limits[0], high=limits[-1])
+    def limits(condition: Condition) -> list[exp.Expr]:
+        """A percentage is multiplied out, since a division would round."""
+        shape = ":limit * GREATEST(:total, 1)" if threshold.percent else ":limit"
+        return [sql.template(shape, limit=limit, total=sql.column("total")) for limit in condition.limits]
 
-    missed = sql.any_of([sql.is_null(measured), *(holds(_MISSES[c.operator], c) for c in threshold.conditions)])
+    misses = (shapes.misses(each.operator, figure, limits(each)) for each in threshold.conditions)
+    missed = sql.any_of([sql.is_null(measured), *misses])
     if not is_graded(threshold):
         return sql.select([exp.Star()], measures, missed)
-    ends = [holds(":value IN (:low, :high)", c) for c in threshold.conditions if c.limits[1:]]
+    ends = [
+        sql.template(":value IN (:ends)", value=figure, ends=limits(c)) for c in threshold.conditions if c.limits[1:]
+    ]
     grade = sql.named(sql.case([(missed, sql.literal(2))], sql.literal(1)), "grade")
     return sql.select([exp.Star(), grade], measures, sql.any_of([missed, *ends]))
 
@@ -90,20 +81,11 @@ def answered(answer: exp.Expr, threshold: Threshold) -> exp.Select:
 
 
 def orphans(stored: Stored, names: tuple[str, ...], there: Stored, theirs: list[str]) -> exp.Select:
-    """A key with a null in it refers to nothing. Keys of unlike types are compared as text."""
-    ours, matches = [stored.bound(sql.column(name), "child") for name in names], []
-    for value, name, other in zip(ours, names, theirs, strict=True):
-        pair = value, there.bound(sql.column(other), "parent")
-        left, right = pair if stored.read[name].type.compares_with(there.read[other].type) else map(sql.as_text, pair)
-        matches.append(sql.template(":left = :right", left=left, right=right))
-    found = exp.Exists(this=sql.select([sql.literal(1)], _aliased(sql.table(OTHER), "parent"), sql.all_of(matches)))
-    orphan = sql.all_of([*map(sql.is_set, ours), sql.negated(found)])
-    return sql.select([exp.Star()], _aliased(sql.table(ROWS), "child"), orphan)
-
-
-def _aliased(table: exp.Table, alias: str) -> exp.Table:
-    table.set("alias", exp.TableAlias(this=sql.name(alias)))
-    return table
+    ours = [stored.bound(sql.column(name), "child") for name in names]
+    others = [there.bound(sql.column(name), "parent") for name in theirs]
+    alike = [stored.read[a].type.compares_with(there.read[b].type) for a, b in zip(names, theirs, strict=True)]
+    is_orphan = shapes.is_orphan(ours, others, alike, shapes.aliased(sql.table(OTHER), "parent"))
+    return sql.select([exp.Star()], shapes.aliased(sql.table(ROWS), "child"), is_orphan)
 
 
 def too_old(stored: Stored, rule: AgeRule) -> exp.Select:
@@ -119,6 +101,4 @@ def too_old(stored: Stored, rule: AgeRule) -> exp.Select:
     minutes, seconds = divmod(int(limit.total_seconds()), 60)
     amount, unit = (minutes * 60 + seconds, "SECOND") if seconds else (minutes, "MINUTE")
     old = sql.template(shape, moment=moment, limit=exp.Interval(this=sql.literal(str(amount)), unit=exp.var(unit)))
-    found = sql.template("MAX(:value)" if rule.of == "newest" else "MIN(:value)", value=value)
-    broken = sql.any_of([sql.is_null(extreme), old]) if rule.of == "newest" else old
-    return sql.select([exp.Star()], sql.select([sql.named(found, "extreme")], sql.table(ROWS)), broken)
+    return shapes.overdue(rule, value, sql.table(ROWS), extreme, old)

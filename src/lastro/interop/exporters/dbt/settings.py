@@ -33,16 +33,16 @@ class Settings:
         return cls(source, job.options.get("prefix", ""), constraints, job.options.get("only"))
 
     def name_of(self, table: Table) -> str:
-        return self.prefix + word(table.stored_name)
+        return self.prefix + safe_name(table.stored_name)
 
     def reference_to(self, table: Table) -> str:
         name = self.name_of(table)
         return f"source('{self.source}', '{name}')" if self.source else f"ref('{name}')"
 
 
-def word(text: str) -> str:
+def safe_name(text: str) -> str:
     """A name that is safe in a path, in Jinja and in dbt's selectors."""
-    return re.sub(r"\W+", "_", text).strip("_") or "_" if not re.fullmatch(r"\w+", text) else text
+    return text if re.fullmatch(r"\w+", text) else re.sub(r"\W+", "_", text).strip("_") or "_"
 
 
 def dialect_of(job: ExportJob, contract: Contract) -> str:

@@ -23,9 +23,7 @@ _OPPOSITES |= {opposite: test for test, opposite in _OPPOSITES.items()}
 def held_type(column: Column, text: str, dialect: Dialect) -> DataType:
     """Of the values that rules see in a column of this type."""
     wanted, stored = column_type(column), type_in(dialect.name, text) or STRING
-    if wanted.is_nested and stored.kind == wanted.kind:
-        return wanted
-    return stored
+    return wanted if wanted.is_nested and stored.kind == wanted.kind else stored
 
 
 def value_of(name: str, text: str, dialect: Dialect) -> exp.Expr:

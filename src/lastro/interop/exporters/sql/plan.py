@@ -105,11 +105,8 @@ class Plan:
         return compiled is None or (is_sized and self._dialect.enforces_length)
 
     def _key(self, rule: KeyRule, names: ConstraintNames) -> Message | None:
-        dialect, fields, is_primary = (
-            self._dialect,
-            [self.fields[name] for name in rule.needs],
-            rule.kind == "primaryKey",
-        )
+        dialect, is_primary = self._dialect, rule.kind == "primaryKey"
+        fields = [self.fields[name] for name in rule.needs]
         if not (dialect.enforces_keys or (is_primary and dialect.declares_keys)):
             return Message("ddl.no_key", engine=dialect.title)
         is_flat = all(isinstance(part, exp.Column) for part in rule.key)

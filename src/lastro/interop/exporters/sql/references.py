@@ -1,12 +1,9 @@
 """Foreign keys between the exported tables."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from sqlglot import exp
 
-from lastro.contract.loading import load_contract
-from lastro.contract.model import Contract
 from lastro.contract.references import resolve
 from lastro.contract.types import STRING
 from lastro.evolution.producer.type_names import type_in
@@ -20,7 +17,6 @@ from lastro.rules.model import ForeignKeyRule
 class References:
     def __init__(self, job: ExportJob, dialect: Dialect, plans: Sequence[Plan], names: ConstraintNames) -> None:
         self._job, self._dialect, self._plans, self._names = job, dialect, plans, names
-        self._contracts = {Path(contract.location.path).resolve(): contract for contract in job.contracts}
         self._parents: dict[Plan, list[Plan]] = {plan: [] for plan in plans}
 
     def link(self) -> list[Plan]:
@@ -33,9 +29,6 @@ class References:
                     except LastroError as error:
                         self._job.decline(rule, error.message)
         return self._with_ancestors(self._plans)
-
-    def _load(self, path: Path) -> Contract:
-        return self._contracts.get(path.resolve()) or load_contract(path)
 
     def _add(self, plan: Plan, rule: ForeignKeyRule) -> None:
         dialect = self._dialect
@@ -62,7 +55,7 @@ class References:
 
     def _pairs(self, plan: Plan, rule: ForeignKeyRule) -> tuple[Plan, dict[str, str]]:
         """The table referred to, and our column for each of its own, in the order of its key."""
-        targets = [resolve(reference, plan.contract, self._load) for reference in rule.targets]
+        targets = [resolve(reference, plan.contract, self._job.load) for reference in rule.targets]
         parent = next((each for each in self._plans if all(t.table is each.table for t in targets)), None)
         if parent is None:
             raise LastroError(Message("ddl.absent_parent", table=targets[0].table.name))

@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from lastro.interop.exporters.sql.dialects import Dialect
 from lastro.interop.exporters.sql.plan import Field, Plan
+from lastro.messages import formats
 from lastro.rules import sql
 
 _BIGQUERY_COLUMN_TEXT, _BIGQUERY_TABLE_TEXT = 1024, 16_384  # the longest descriptions
@@ -48,8 +49,7 @@ def _column(field: Field, dialect: Dialect) -> exp.Expr:
 
 
 def _described(text: str, most: int, dialect: Dialect) -> exp.Expr:
-    text = text.strip()
-    shown = dialect.text(text if len(text) <= most else text[: most - 1] + "…")
+    shown = dialect.text(formats.cut(text.strip(), most))
     return exp.Properties(expressions=[exp.Property(this=exp.var("description"), value=shown)])
 
 

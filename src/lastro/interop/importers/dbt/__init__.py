@@ -12,7 +12,7 @@ from lastro.contract.reading import Notes
 from lastro.dbt.manifest import load_manifest
 from lastro.interop.dbt_marks import marks_of, unpacked
 from lastro.interop.importers.dbt.project import DbtProject
-from lastro.interop.importers.dbt.tables import Imported, imported
+from lastro.interop.importers.dbt.tables import imported
 from lastro.interop.jobs import ImportJob
 from lastro.interop.odcs_repair import Entry
 from lastro.linting.schemas.odcs import VERSIONS
@@ -53,7 +53,7 @@ def _chosen(job: ImportJob, project: DbtProject) -> list[dict[str, Any]]:
 
 
 def _contract(project: DbtProject, name: str, nodes: list[dict[str, Any]]) -> Contract:
-    tables: list[Imported] = [imported(project, node, nodes) for node in nodes]
+    tables = [imported(project, node, nodes) for node in nodes]
     place = project.place_of(nodes[0])
     document = Entry(place, apiVersion=VERSIONS[-1], kind="DataContract", id=name)
     for node in nodes:

@@ -10,7 +10,7 @@ from typing import Any
 from lastro.dbt.manifest import Manifest
 from lastro.dbt.suite import named_by
 from lastro.interop.dbt_marks import marks_of, unpacked
-from lastro.interop.odcs_repair import Leave
+from lastro.interop.jobs import Leave
 from lastro.interop.yaml_tree import at
 from lastro.messages import Location, Message
 

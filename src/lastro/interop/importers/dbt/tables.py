@@ -11,13 +11,10 @@ from lastro.interop.dbt_marks import CONSTRAINT, marks_of
 from lastro.interop.importers.dbt.draft import Imported, add
 from lastro.interop.importers.dbt.project import DbtProject, Json
 from lastro.interop.importers.dbt.tests import add_test, counting
+from lastro.interop.naming import logical_name
 from lastro.interop.odcs_repair import Entry
 from lastro.interop.yaml_tree import at, many
 from lastro.messages import LastroError, Message
-
-__all__ = ["Imported", "imported"]
-
-_LOGICAL = {"decimal": "number", "double": "number", "binary": None, "other": None, "map": "object"}
 
 
 def imported(project: DbtProject, node: Json, peers: list[Json]) -> Imported:
@@ -89,7 +86,7 @@ def _typed(native: str | None, dialect: str) -> Json:
 
 
 def _logical(found: DataType | None) -> Json:
-    if found is None or (logical := _LOGICAL.get(found.kind, found.kind)) is None:
+    if found is None or (logical := logical_name(found, has_maps=False)) is None:
         return {}
     return {"logicalType": logical} | ({"items": _logical(found.item)} if found.item and logical == "array" else {})
 

@@ -13,10 +13,9 @@ from lastro.evolution.producer.migrations import relation
 from lastro.evolution.producer.migrations.tokens import Token
 from lastro.evolution.producer.type_names import type_in
 from lastro.interop.importers.sql.database import Database
+from lastro.interop.naming import logical_name
 from lastro.messages import Location
 from lastro.rules import sql
-
-_LOGICAL = {"decimal": "number", "double": "number", "binary": None, "other": None}
 
 
 def own_type(column: relation.Column) -> str:
@@ -45,7 +44,7 @@ def column_of(made: relation.Column, database: Database) -> Column:
 
 
 def _typed(name: str, written: str | None, held: DataType | None, location: Location) -> Column:
-    logical = _LOGICAL.get(held.kind, held.kind) if held else None
+    logical = logical_name(held) if held else None
     return Column(name=name, location=location, logical_type=logical, physical_type=written)
 
 

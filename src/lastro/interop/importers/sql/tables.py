@@ -20,7 +20,7 @@ from lastro.interop.importers.sql import conditions
 from lastro.interop.importers.sql.columns import column_of, own_type
 from lastro.interop.importers.sql.conditions import Demand
 from lastro.interop.importers.sql.database import Check, Database, ForeignKey
-from lastro.interop.odcs_repair import Leave
+from lastro.interop.jobs import Leave
 from lastro.messages import LastroError, Location, Message
 from lastro.rules import formats, sql
 from lastro.rules.constraints import Subject, violation_of
