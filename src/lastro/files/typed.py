@@ -16,6 +16,7 @@ from sqlglot import exp
 from lastro.contract.types import STRING
 from lastro.engines.duckdb import DuckDB
 from lastro.files import survey
+from lastro.files.batches import in_row_groups
 from lastro.files.layout import TextTable
 from lastro.files.resolution import Resolution
 from lastro.messages import LastroError, Location
@@ -62,7 +63,7 @@ class TypedTable:
         self._is_settled = False
         self.positions = bind(fields, table.headers, file)
         self._cells = cells = Resolution(table, fields, self.positions)
-        engine.register_stream(self._view, cells.schema, lambda: cells.batches(progress))
+        engine.register_stream(self._view, cells.schema, lambda: in_row_groups(cells.batches(progress)))
 
     @property
     def missing(self) -> list[Field]:

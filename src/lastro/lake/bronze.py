@@ -4,12 +4,13 @@ import hashlib
 import os
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from lastro.messages import LastroError, Location, Message, os_error
 
-_CHUNK = 1 << 20
+_CHUNK = 4 << 20
 _COARSEST_CLOCK_NS = 2 * 10**9  # of a file system
 
 
@@ -47,10 +48,13 @@ def sha256_of(path: Path) -> str:
 
 def copy(source: Path, target: Path) -> Copy:
     stamp, before, digest, size = stamp_of(source), source.stat(), hashlib.sha256(), 0
-    with source.open("rb") as reader, target.open("wb") as writer:
-        while chunk := reader.read(_CHUNK):
-            digest.update(chunk)
+    with source.open("rb") as reader, target.open("wb") as writer, ThreadPoolExecutor(1) as hasher:
+        chunk = reader.read(_CHUNK)
+        while chunk:
+            hashed = hasher.submit(digest.update, chunk)
             size += writer.write(chunk)
+            chunk = reader.read(_CHUNK)
+            hashed.result()
     if source.is_file() and (_identity(source.stat()) != _identity(before) or size != before.st_size):
         raise LastroError(Message("lake.file_changed"), Location(str(source)))
     return Copy(target, digest.hexdigest(), size, stamp if source.is_file() else None)

@@ -99,7 +99,7 @@ def selected(lake: Lake, publication: Publication, selection: Selection) -> exp.
 
 
 def count(engine: DuckDB, query: exp.Select) -> int:
-    return int(engine.fetch(sql.select([exp.Count(this=exp.Star())], query))[0][0])
+    return int(engine.fetch(sql.select([sql.count_rows()], query))[0][0])
 
 
 def read(engine: DuckDB, query: exp.Select, limit: int | None = None) -> Iterator[dict[str, Any]]:

@@ -15,7 +15,7 @@ from lastro.pipeline.computing import Computer, Probe
 from lastro.pipeline.expressions import Expression
 from lastro.pipeline.reasons import Effect, Reason
 from lastro.pipeline.recipe import Derivation, Recipe
-from lastro.pipeline.silver_types import stored_type, working_type
+from lastro.pipeline.silver_types import stored_type, survives_parquet, working_type
 from lastro.pipeline.steps import Step, chained, everything, load_facts
 from lastro.pipeline.verdict import verdict_steps
 from lastro.rules import sql
@@ -63,6 +63,7 @@ class Program:
         self._tests: list[exp.Expr] = []  # the columns of the step `tested`
         self._parent_joins: list[exp.Join] = []
         self._aliases: set[str] = set()
+        self._computed_sortables: list[str] = []
         self._inputs: dict[str, tuple[str, ...]] = {}
         self._shown: dict[str, exp.Expr] = {field.name: sql.column(names.text(field.name)) for field in recipe.fields}
         self._parse(probe)
@@ -81,6 +82,11 @@ class Program:
     @property
     def has_joins(self) -> bool:
         return any(step.joins for step in self._steps)
+
+    @property
+    def fits_parquet(self) -> bool:
+        """A computed key or order may have any type."""
+        return all(survives_parquet(self._known[name]) for name in self._computed_sortables)
 
     @property
     def zone(self) -> str | None:
@@ -199,6 +205,7 @@ class Program:
             return expression.inputs[0]
         tree, self._known[name] = self._computer.value(expression)
         self._inputs[name] = expression.inputs
+        self._computed_sortables.append(name)
         value = self._computer.attempted(tree, expression)
         self._tested(name, value)
         if isinstance(tree, exp.Column):

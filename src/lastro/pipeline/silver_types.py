@@ -32,6 +32,13 @@ def stored_type(working: DataType) -> DataType:
     return _with_leaves(working, leaf)
 
 
+def survives_parquet(data_type: DataType) -> bool:
+    """DuckDB writes a 128-bit integer as a double, and cuts an interval to milliseconds."""
+    inner = [data_type.item, data_type.key, *(field for _, field in data_type.fields)]
+    is_changed = data_type.kind in ("other", "time") or data_type.bits == 128
+    return not is_changed and all(survives_parquet(each) for each in inner if each)
+
+
 def _with_leaves(data_type: DataType, leaf: Callable[[DataType], DataType]) -> DataType:
     if not (data_type.item or data_type.fields):
         return leaf(data_type)

@@ -81,7 +81,7 @@ class Admission:
         if not self._force and (cause := drift.halt() or self._reused_path(load)):
             return cause
         stage.add(opened)
-        counts = stage.counts([load.number], exp.false())
+        counts = stage.counts([load.number])
         rules = (
             [rule for rule in stage.rule_counts([load.number], exp.false()) if rule.outcome == "invalid"]
             if counts.invalid
@@ -121,6 +121,6 @@ class Admission:
 
     def _put_aside(self, load: Load) -> None:
         contest = Contest(self._stage, only=[load.number])
-        self.set_aside += self._stage.counts([load.number], contest.is_loser)
+        self.set_aside += contest.counts([load.number])
         self.set_aside_rules += contest.rule_counts([load.number])
         self._stage.remove(load.number)

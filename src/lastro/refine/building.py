@@ -18,7 +18,6 @@ from lastro.lake.publication import Publication
 from lastro.lake.targets import pipeline_name
 from lastro.messages import LastroError, Message
 from lastro.pipeline.program import Program
-from lastro.pipeline.reasons import Standing
 from lastro.pipeline.recipe import Recipe
 from lastro.pipeline.silver_types import stored_type
 from lastro.refine import guards
@@ -69,9 +68,7 @@ class Build:
             stage.add_earlier(active[number])
         self.session.options.show(Message("progress.deduping"))
         contest = Contest(stage, index=base.index_files(self.session.lake) if base else ())
-        lost = contest.displaced()
-        moved = Counts(-lost.get(Standing.VALID, 0), 0, sum(lost.values()), -lost.get(Standing.UNWANTED, 0))
-        return contest, (base.rows if base else Counts()) + stage.counts(stage.standings, contest.is_loser) + moved
+        return contest, (base.rows if base else Counts()) + contest.counts(stage.standings) + contest.displacement
 
     def write(self, contest: Contest, rows: Counts, base: Publication | None) -> Draft:
         draft = Draft(self.session, self.stage, contest, base)

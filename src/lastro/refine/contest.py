@@ -16,14 +16,16 @@ from lastro.pipeline import names
 from lastro.pipeline.program import Program, named_values
 from lastro.pipeline.reasons import Standing
 from lastro.pipeline.steps import Step, chained, everything, temporary_table
-from lastro.refine.staging import ROW, STANDING, Stage, in_loads, stands
-from lastro.results.run import RuleCount
+from lastro.refine.spans import Span
+from lastro.refine.staged import LOAD, ROW, STANDING, in_loads, stands
+from lastro.refine.staging import Stage
+from lastro.results.run import Counts, RuleCount
 from lastro.rules import sql
 
 LOSERS = "losers"
-POSITION, WINNER, KEY_TEXT = sql.column("(position)"), sql.column("(winner)"), sql.column("(key)")
-ROWID = exp.column("rowid")
+WINNER, KEY_TEXT = sql.column("(winner)"), sql.column("(key)")
 
+_BEATEN = sql.column("(beaten)")
 _ENTRANTS, _RANKED, _RIVALS = "entrants", "ranked", "rivals"
 
 
@@ -32,11 +34,11 @@ def index_columns(program: Program) -> list[exp.Expr]:
     return [ROW.copy(), STANDING.copy(), *map(sql.column, dict.fromkeys((*program.key, *program.order)))]
 
 
-def entrants_of(stage: Stage, *conditions: exp.Expr) -> exp.Select:
+def entrants_of(program: Program, staged: exp.Expr) -> exp.Select:
     """The staged rows that compete. Invalid ones enter only to tell whether they would have won."""
-    has_key = sql.any_of(sql.is_set(sql.column(name)) for name in stage.program.key)
-    columns = [*index_columns(stage.program), sql.named(ROWID, POSITION.name)]
-    return stage.rows(columns, stands(Standing.VALID, Standing.UNWANTED, Standing.INVALID), has_key, *conditions)
+    has_key = sql.any_of(sql.is_set(sql.column(name)) for name in program.key)
+    competes = sql.all_of([stands(Standing.VALID, Standing.UNWANTED, Standing.INVALID), has_key])
+    return sql.select(index_columns(program), staged, competes)
 
 
 def ranking(program: Program, entrants: exp.Expr, where: exp.Expr | None = None) -> exp.Select:
@@ -74,50 +76,74 @@ def ranking(program: Program, entrants: exp.Expr, where: exp.Expr | None = None)
     matters = sql.template(
         ":row <> :winner AND (:is_valid OR :row = :leader)", row=ROW, winner=WINNER, is_valid=is_valid, leader=leader
     )
-    columns = [ROW, STANDING, POSITION, WINNER, sql.named(key or exp.Null(), KEY_TEXT.name)]
+    columns = [ROW, STANDING, WINNER, sql.named(key or exp.Null(), KEY_TEXT.name)]
     return chained(steps).select(*columns, append=False).where(matters)
 
 
 class Contest:
-    def __init__(self, stage: Stage, *, only: Collection[int] | None = None, index: Sequence[Path] = ()) -> None:
+    def __init__(self, stage: Stage, *, only: Collection[int] = (), index: Sequence[Path] = ()) -> None:
         """Between the staged rows, or those of some loads, and the earlier winners in `index`."""
         self._stage = stage
         self._engine, program = stage.engine, stage.program
         self.is_loser: exp.Expr = exp.false()  # of a staged row
         self.has_losers = False
+        self._moves: dict[int, Counts] = {}  # what losing changes in each load's counts
+        self._earlier: set[int] = set()  # the loads of the index that have losers
         self._rule_counts: dict[frozenset[int], tuple[RuleCount, ...]] = {}
         if not (program.key and stage.standings):
             return
-        staged = entrants_of(stage, *([in_loads(only)] if only else []))
+        staged = entrants_of(program, stage.source(only))
         entrants: exp.Query = staged
         digest = exp.Anonymous(this="hash", expressions=list(map(sql.column, program.key)))
         if index:
             challenged = exp.In(this=digest.copy(), query=exp.Subquery(this=sql.select([digest.copy()], staged)))
             self._engine.execute(temporary_table(_RIVALS, sql.select([everything()], read_parquet(index), challenged)))
-            earlier = sql.select([*index_columns(program), exp.Null()], sql.table(_RIVALS))
+            earlier = sql.select(index_columns(program), sql.table(_RIVALS))
             entrants = exp.Union(this=entrants, expression=earlier, distinct=False)
         suspects = among_repeated(self._engine, digest, sql.select([digest.copy()], entrants))
         if suspects:
             self.has_losers = True
             self._engine.execute(temporary_table(LOSERS, ranking(program, entrants, suspects)))
-            self._mark_losers()
+            beaten = self.losers([sql.named(ROW, _BEATEN.name)])
+            self.is_loser = exp.Exists(this=sql.select([sql.literal(1)], beaten, _BEATEN.eq(ROW)))
+            self._count_losers()
 
-    def _mark_losers(self) -> None:
-        [(last,)] = self._engine.fetch(self._stage.rows([exp.Max(this=ROWID.copy())]))
-        lost = np.zeros(last + 1, bool)
-        for batch in self._engine.stream(self.losers([POSITION], sql.is_set(POSITION))):
-            lost[batch.column(0).to_numpy()] = True
+    def _count_losers(self) -> None:
+        query = self.losers([LOAD, STANDING, sql.count_rows()]).group_by(LOAD, STANDING)
+        for number, standing, rows in self._engine.fetch(query):
+            move = Counts(duplicate=rows, **{"silver" if standing == Standing.VALID else "dropped": -rows})
+            self._moves[number] = self._moves.get(number, Counts()) + move
+        self._earlier = self._moves.keys() - self._stage.standings.keys()
+
+    def counts(self, loads: Collection[int]) -> Counts:
+        """Of these staged loads, after dedupe."""
+        return sum((self._moves.get(number, Counts()) for number in loads), self._stage.counts(loads))
+
+    @property
+    def displacement(self) -> Counts:
+        """The change in the earlier loads' counts, as winners of theirs become duplicates."""
+        return sum((self._moves[number] for number in self._earlier), Counts())
+
+    def displaced(self, columns: Sequence[exp.Expr]) -> exp.Select:
+        """There must be some."""
+        return self.losers(columns, in_loads(self._earlier))
+
+    def winners_in(self, span: Span) -> exp.Expr:
+        """Whether a staged row is in the span and did not lose. It holds only until the next call.
+
+        Unlike `is_loser` it keeps the rows' order. DuckDB copies the bits for every 2,048 rows, so they must be few.
+        """
+        if not self.has_losers:
+            return span.holds()
+        lost = np.zeros(span.size, bool)
+        for batch in self._engine.stream(self.losers([ROW], span.holds())):
+            lost[span.places(batch.column(0).to_numpy())] = True
         bits = self._engine.set_bits("lost", np.packbits(lost).tobytes())
-        self.is_loser = is_marked(bits, ROWID)
+        return sql.all_of([span.holds(), sql.negated(is_marked(bits, span.place()))])
 
     def losers(self, columns: Sequence[exp.Expr], *conditions: exp.Expr) -> exp.Select:
         is_valid = sql.negated(stands(Standing.INVALID))
         return sql.select((column.copy() for column in columns), sql.table(LOSERS), sql.all_of([is_valid, *conditions]))
-
-    def displaced(self) -> dict[Standing, int]:
-        """How many earlier winners lost."""
-        query = self.losers([STANDING, exp.Count(this=exp.Star())], sql.is_null(POSITION)).group_by(STANDING)
-        return {Standing(standing): rows for standing, rows in self._engine.fetch(query)} if self.has_losers else {}
 
     def rule_counts(self, loads: Collection[int]) -> tuple[RuleCount, ...]:
         """What each rule caught in these loads, the dedupe included. The summary and the jump both ask."""
@@ -128,7 +154,7 @@ class Contest:
 
     def _duplicates(self, loads: Collection[int]) -> Iterator[RuleCount]:
         example = exp.Anonymous(this="arg_min_null", expressions=[KEY_TEXT.copy(), ROW.copy()])
-        query = self.losers([exp.Count(this=exp.Star()), exp.Min(this=ROW.copy()), example], in_loads(loads))
+        query = self.losers([sql.count_rows(), exp.Min(this=ROW.copy()), example], in_loads(loads))
         for rows, first, key in self._engine.fetch(query) if self.has_losers else ():
             if rows:
                 rule, _, message = duplicate_reason(self._stage.program)
@@ -136,7 +162,7 @@ class Contest:
 
     def spoiled_wins(self, loads: Collection[int]) -> Iterator[Message]:
         """Silver holds an older version of these keys, because the newer one is invalid."""
-        columns = [exp.Count(this=exp.Star()), exp.Min(this=ROW.copy())]
+        columns = [sql.count_rows(), exp.Min(this=ROW.copy())]
         query = sql.select(columns, sql.table(LOSERS), sql.all_of([stands(Standing.INVALID), in_loads(loads)]))
         for rows, first in self._engine.fetch(query) if self.has_losers else ():
             if rows:

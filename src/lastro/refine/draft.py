@@ -1,6 +1,6 @@
 """The files of the next publication. New ones go in the scratch folder, and earlier ones are kept or redone."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count, groupby
 from pathlib import Path
 
@@ -14,16 +14,19 @@ from lastro.messages import Message, Notice
 from lastro.pipeline import names
 from lastro.pipeline.reasons import Standing
 from lastro.pipeline.steps import everything
-from lastro.refine.contest import POSITION, ROWID, WINNER, Contest, index_columns, is_marked
+from lastro.refine.background import in_background
+from lastro.refine.contest import WINNER, Contest, index_columns, is_marked
 from lastro.refine.reject_rows import write_rejects
 from lastro.refine.session import Session
-from lastro.refine.staging import LOAD, ROW, STANDING, Stage, stands
+from lastro.refine.spans import Span, spans
+from lastro.refine.staged import ROW, STANDING, group_rows, stands
+from lastro.refine.staging import Stage
+from lastro.refine.verdicts import Verdicts
 from lastro.rules import sql
 
 PART_ROWS = 2_000_000  # an update rewrites the part that it touches
 SMALL_ROWS = 250_000
 SMALL_PARTS = 16  # this many small ones in a row are merged
-_CELLS_PER_GROUP = 1_500_000
 
 _SILVER, _WINNERS, _REJECTS = "silver", "winners", "rejects"
 
@@ -48,10 +51,9 @@ class Draft:
         self.is_indexed = bool(stage.program.key)
         self.parts = list(base.parts) if base else []
         self.rejects = list(base.rejects) if base else []
-        if contest.displaced():
+        if contest.displacement.duplicate:
             self._remove_displaced()
-        self._add_silver()
-        self._add_rejects()
+        self._add_staged()
         self.parts = list(self._compacted(self.parts, [_SILVER, *[_WINNERS] * self.is_indexed]))
         self.rejects = list(self._compacted(self.rejects, [_REJECTS]))
 
@@ -73,50 +75,48 @@ class Draft:
 
     def _write(self, queries: dict[str, exp.Query]) -> Part:
         """Files of one name, of which the first is the part."""
-        name, width = self._new_name(), len(self._stage.program.table.columns)
-        group = min(122_880, max(8192, _CELLS_PER_GROUP // width // 2048 * 2048))
+        name, group = self._new_name(), group_rows(len(self._stage.program.table.columns))
         paths = {kind: self._session.scratch / kind / name for kind in queries}
         rows = [
-            self._engine.write_parquet(query, paths[kind], group_rows=group)["count"] for kind, query in queries.items()
+            self._engine.write_parquet(
+                query, paths[kind], group_rows=group, purpose="index" if kind == _WINNERS else "table"
+            )["count"]
+            for kind, query in queries.items()
         ]
         return Part(name, rows[0], next(iter(paths.values())).stat().st_size)
 
-    def _add_silver(self) -> None:
-        stage, wins = self._stage, sql.negated(self._contest.is_loser)
-        spans = self._spans() or ([] if self.parts else [(0, 0)])  # a reader needs a file, if only an empty one
-        for done, (start, end) in enumerate(spans):
-            self._session.options.show(Message("progress.writing"), done / len(spans))
-            within = sql.template(":at >= :start AND :at < :end", at=ROWID, start=start, end=end)
-            queries: dict[str, exp.Query] = {
-                _SILVER: stage.rows(stage.program.silver_columns(), within, stands(Standing.VALID), wins)
-            }
-            if self.is_indexed:
-                queries[_WINNERS] = stage.rows(
-                    index_columns(stage.program), within, stands(Standing.VALID, Standing.UNWANTED), wins
-                )
-            self.parts.append(self._write(queries))
+    def _add_staged(self) -> None:
+        """The rejects need no engine once their verdicts are known, so they are written while Silver is."""
+        session, runs = self._session, spans(self._stage, PART_ROWS)
+        verdicts = Verdicts(self._stage, self._contest, runs, session.scratch / "verdicts.arrow")
+        path = session.scratch / _REJECTS / self._new_name()
+        with in_background(write_rejects(self._stage, verdicts, session.journal, path)) as rejects_written:
+            self._add_silver(runs)
+            for share in rejects_written:
+                session.options.show(Message("progress.rejects"), share)
+        if verdicts.rows or not self.rejects:
+            self.rejects.append(Part(path.name, verdicts.rows, path.stat().st_size))
 
-    def _spans(self) -> list[tuple[int, int]]:
-        """Runs of staged rows, in the order of their loads."""
-        ends = self._stage.rows([exp.Min(this=ROWID.copy()), exp.Max(this=ROWID.copy())]).group_by(LOAD).order_by(LOAD)
-        joined: list[tuple[int, int]] = []
-        for first, last in self._engine.fetch(ends):
-            start = joined.pop()[0] if joined and joined[-1][1] == first else first
-            joined.append((start, last + 1))
-        return [(at, min(at + PART_ROWS, end)) for start, end in joined for at in range(start, end, PART_ROWS)]
+    def _add_silver(self, runs: list[Span]) -> None:
+        for done, span in enumerate(runs):
+            self._session.options.show(Message("progress.writing"), done / len(runs))
+            self._add_part(self._contest.winners_in(span), span.loads)
+        if not self.parts:  # a reader needs a file, if only an empty one
+            self._add_part(exp.false(), ())
 
-    def _add_rejects(self) -> None:
-        def progress(share: float) -> None:
-            self._session.options.show(Message("progress.rejects"), share)
-
-        path = self._session.scratch / _REJECTS / self._new_name()
-        rows = write_rejects(self._stage, self._contest, self._session.journal, path, progress)
-        if rows or not self.rejects:
-            self.rejects.append(Part(path.name, rows, path.stat().st_size))
+    def _add_part(self, wins: exp.Expr, loads: Collection[int]) -> None:
+        stage, program = self._stage, self._stage.program
+        queries: dict[str, exp.Query] = {
+            _SILVER: stage.rows(program.silver_columns(), wins, stands(Standing.VALID), loads=loads)
+        }
+        if self.is_indexed:
+            is_valid = stands(Standing.VALID, Standing.UNWANTED)
+            queries[_WINNERS] = stage.rows(index_columns(program), wins, is_valid, loads=loads)
+        self.parts.append(self._write(queries))
 
     def _remove_displaced(self) -> None:
         """Earlier winners that lost leave Silver or, if dropped, the rejects. They return as duplicates."""
-        displaced = self._contest.losers([ROW, WINNER], sql.is_null(POSITION))
+        displaced = self._contest.displaced([ROW, WINNER])
         rows = self._engine.fetch_arrow(displaced)[0].to_numpy()
         self.parts = [self._without(part, rows) for part in self.parts]
         self.rejects = [self._rejudged(part, displaced) for part in self.rejects]

@@ -97,9 +97,7 @@ class Joiner(ABC):
         key = [sql.column(stored[name], "c") for name in rule.needs]
         same = sql.all_of(own.eq(sql.column(column, "p")) for own, column in zip(key, parent_columns, strict=True))
         has_parent = exp.Exists(this=sql.select([sql.literal(1)], parent, same))
-        return sql.select(
-            [exp.Count(this=exp.Star())], child, sql.all_of([*map(sql.is_set, key), sql.negated(has_parent)])
-        )
+        return sql.select([sql.count_rows()], child, sql.all_of([*map(sql.is_set, key), sql.negated(has_parent)]))
 
     def _is_own(self, parent: references.Target) -> bool:
         return (parent.contract.id, parent.table.name) == (self._pipeline.contract.id, self._pipeline.table.name)

@@ -25,7 +25,8 @@ from lastro.refine.drift import Drift
 from lastro.refine.marked_sql import marked_sql
 from lastro.refine.sampling import SampledStage
 from lastro.refine.session import Options, Session, opened
-from lastro.refine.staging import ROW, STANDING, OpenLoad, stands
+from lastro.refine.staged import ROW, STANDING, stands
+from lastro.refine.staging import OpenLoad
 from lastro.results.run import Counts, Outcome, RuleCount
 from lastro.rules import sql
 from lastro.rules.model import KeyRule
@@ -117,7 +118,7 @@ def _judged(session: Session, stage: SampledStage, loads: Sequence[Load]) -> Pre
     drifts = [Message("preview.would_halt", cause=halt)] if halt else drift.warnings()
     warnings = [*(each for each in drifts if each.id != "drift.unread"), *_repeated_keys(stage, is_kept)]
     return Preview(
-        counts=stage.counts(read, contest.is_loser),
+        counts=contest.counts(read),
         is_sample=not stage.is_whole,
         columns=[column.name for column in program.table.columns],
         kept=stage.engine.fetch(stage.rows(program.silver_columns(), is_kept).order_by(ROW).limit(SHOWN)),
@@ -135,7 +136,7 @@ def _repeated_keys(stage: SampledStage, is_kept: exp.Expr) -> Iterator[Message]:
     """A key that repeats in the sample repeats in the whole, and halts the run."""
     for rule in stage.program.table_rules:
         if isinstance(rule, KeyRule) and rule.severity == "error" and rule.threshold.tolerates_none:
-            keyed = stage.rows([exp.Count(this=exp.Star())], is_kept, sql.any_of(map(sql.is_set, rule.key)))
+            keyed = stage.rows([sql.count_rows()], is_kept, sql.any_of(map(sql.is_set, rule.key)))
             if stage.engine.fetch(keyed.group_by(*rule.key).having(sql.template("COUNT(*) > 1")).limit(1)):
                 yield Message("preview.repeated_key", columns=rule.needs)
 

@@ -81,7 +81,7 @@ class Publisher:
         if cause := self._doubled_by_mode():
             return cause
         is_addition = not self._stale and build.ledger.active() == [*self._was_active, *new]
-        base = current if is_addition else None
+        base = current if is_addition and build.stage.program.fits_parquet else None  # as the index is Parquet
         try:
             contest, rows = build.settle(base)
         except AmbiguousError as error:  # in an earlier load, under today's pipeline
@@ -111,7 +111,7 @@ class Publisher:
         stage, fresh = self._build.stage, self._shown(new)
         shown = fresh or list(stage.standings)
         files = tuple(self._session.journal.load(number).path for number in fresh)
-        self._conclusion.note(load=stage.counts(fresh, contest.is_loser), files=files, rules=contest.rule_counts(shown))
+        self._conclusion.note(load=contest.counts(fresh), files=files, rules=contest.rule_counts(shown))
 
     def _warn(self, attempt: _Attempt, new: Sequence[Load]) -> None:
         session, stage, current, stale = self._session, self._build.stage, self._current, self._stale
@@ -134,7 +134,7 @@ class Publisher:
         for column, loads in stage.lacking.items():
             session.warn(Message("run.old_loads_lack", column=column, loads=len(loads)))
         earlier = stage.standings.keys() & current.accepted
-        invalid = stage.counts(earlier, attempt.contest.is_loser).invalid
+        invalid = stage.counts(earlier).invalid
         if invalid > current.rows.invalid:
             caught = (rule for rule in attempt.contest.rule_counts(earlier) if rule.outcome == "invalid")
             worst = max(caught, key=lambda rule: rule.rows)
@@ -146,7 +146,7 @@ class Publisher:
         stage, ledger, numbers = self._build.stage, self._build.ledger, [load.number]
         measured = ledger.measures()[load.number]
         if load.number in stage.standings:
-            counts, rules = stage.counts(numbers, contest.is_loser), Counter[str]()
+            counts, rules = contest.counts(numbers), Counter[str]()
             for rule in contest.rule_counts(numbers):
                 rules[rule.rule] += rule.rows * (rule.outcome != "warning")
             if counts.duplicate or counts.dropped:

@@ -1,82 +1,70 @@
 """Writes the rows left out, each with its reasons and with its raw text, which is read from Bronze a second time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from sqlglot import exp
 
-from lastro.contract.types import INTEGER
+from lastro.files.layout import Lines
 from lastro.lake import raw, rejects
 from lastro.lake.journal import Journal
 from lastro.messages import LastroError, Message
 from lastro.pipeline import names
-from lastro.pipeline.reasons import Standing
-from lastro.refine.contest import KEY_TEXT, WINNER, Contest, duplicate_reason
-from lastro.refine.staging import ROW, Stage, stands
-from lastro.rules import sql
+from lastro.refine.contest import duplicate_reason
+from lastro.refine.staging import Stage
+from lastro.refine.verdicts import Verdicts
 
 _CELLS_AT_ONCE = 400_000
-_DUPLICATE = 0  # the other reasons count from 1
+_LINES_AT_ONCE = 4_000_000
+_REPEATING = [
+    "load",
+    "file",
+    "outcome",
+    *(f"reasons.list.element.{part.name}" for part in rejects.REASON),
+    "raw.key_value.key",
+]
 
 
-def write_rejects(
-    stage: Stage, contest: Contest, journal: Journal, path: Path, progress: Callable[[float], None]
-) -> int:
-    """Says how many there are."""
-    engine, query = stage.engine, _rejected(stage, contest)
-    rows = engine.fetch_arrow(sql.select([ROW.copy()], query))[0].to_numpy().copy()
-    rows.sort()
-    wording = _Wording(stage)
-    verdicts = _Cursor(engine.stream(sql.select([exp.Star()], query).order_by(ROW), 20_000))
-    done = 0
-    with pq.ParquetWriter(path, rejects.SCHEMA, compression="zstd", compression_level=1) as writer:
-        while done < len(rows):
-            load = journal.load(int(rows[done]) // names.LINES_PER_LOAD)
-            first = load.number * names.LINES_PER_LOAD
-            end, table = int(np.searchsorted(rows, first + names.LINES_PER_LOAD)), stage.text_of(load)
-            labels = raw.labels(table.headers)
-            texts = _Cursor(table.batches(only=rows[done:end] - first))
-            while done < end:
-                size = min(end - done, _CELLS_AT_ONCE // len(labels) + 1)
-                verdict, text = verdicts.take(size), texts.take(size)
-                if not np.array_equal(verdict[names.ROW].to_numpy() - first, text["line"].to_numpy()):
+def write_rejects(stage: Stage, verdicts: Verdicts, journal: Journal, path: Path) -> Generator[float, None, None]:
+    """A step at a time, each giving the share that is done. It does not use the engine."""
+    wording, waiting, done = _Wording(stage), _Cursor(verdicts.batches()), 0
+    with pq.ParquetWriter(
+        path,
+        rejects.SCHEMA,
+        compression="zstd",
+        compression_level=1,
+        use_dictionary=_REPEATING,
+        write_statistics=["load", "line", "outcome", "beaten_by"],
+    ) as writer:
+        for number, lines in _lines_by_load(verdicts):
+            load = journal.load(number)
+            table = stage.text_of(load)
+            labels, texts = raw.labels(table.headers), _Cursor(table.batches(only=lines))
+            most = _CELLS_AT_ONCE // len(labels) + 1
+            for start in range(0, len(lines), most):
+                size = min(len(lines) - start, most)
+                verdict, text = waiting.take(size), texts.take(size)
+                if not np.array_equal(lines[start : start + size], text["line"].to_numpy()):
                     raise LastroError(Message("run.unbalanced", found=len(text), expected=size))
                 where = [pa.repeat(load.number, size), pa.repeat(load.path, size), text["line"]]
                 why = [verdict["outcome"], wording.of(verdict["reasons"]), verdict["winner"]]
                 writer.write_batch(pa.record_batch([*where, *why, _by_header(text, labels)], schema=rejects.SCHEMA))
                 done += size
-                progress(done / len(rows))
-    verdicts.close()
-    return len(rows)
+                yield done / verdicts.rows
 
 
-def _rejected(stage: Stage, contest: Contest) -> exp.Query:
-    is_invalid = stands(Standing.INVALID, Standing.KEYLESS)
-    outcome = sql.case([(is_invalid, sql.literal("invalid"))], sql.literal("dropped"))
-    effects = exp.Array(expressions=[sql.literal(reason.effect) for reason in stage.program.reasons])
-    reasons = sql.template(
-        "LIST_FILTER(:reasons, LAMBDA entry: LIST_EXTRACT(:effects, entry['reason']) = :outcome)",
-        reasons=sql.column(names.REASONS),
-        effects=effects,
-        outcome=outcome,
-    )
-    columns = [
-        ROW,
-        sql.named(outcome, "outcome"),
-        sql.named(reasons, "reasons"),
-        sql.named(sql.cast(exp.Null(), INTEGER), "winner"),
-    ]
-    judged = stage.rows(columns, sql.negated(stands(Standing.VALID)), sql.negated(contest.is_loser))
-    if not contest.has_losers:
-        return judged
-    reason = sql.template("[{'reason': :position, 'value': :key}]", position=_DUPLICATE, key=KEY_TEXT)
-    return exp.Union(
-        this=judged, expression=contest.losers([ROW, sql.literal("duplicate"), reason, WINNER]), distinct=False
-    )
+def _lines_by_load(verdicts: Verdicts) -> Iterator[tuple[int, Lines]]:
+    """A load with very many comes in portions, and is read from its start for each."""
+    waiting = _Cursor(batch.select([names.ROW]) for batch in verdicts.batches())
+    for start in range(0, verdicts.rows, _LINES_AT_ONCE):
+        loads, lines = np.divmod(
+            waiting.take(min(verdicts.rows - start, _LINES_AT_ONCE))[0].to_numpy(), names.LINES_PER_LOAD
+        )
+        firsts = np.flatnonzero(np.diff(loads, prepend=-1))
+        yield from zip(loads[firsts].tolist(), np.split(lines, firsts[1:]), strict=True)
 
 
 class _Wording:
@@ -127,7 +115,3 @@ class _Cursor:
         joined = pa.concat_batches(self._waiting) if self._waiting[1:] else self._waiting[0]
         self._waiting = [joined.slice(rows)]
         return joined.slice(0, rows)
-
-    def close(self) -> None:
-        for _ in self._batches:
-            pass

@@ -25,6 +25,7 @@ from lastro.pipeline.spec import Pipeline
 from lastro.pipeline.steps import temporary_table
 from lastro.refine import intake, source_query
 from lastro.refine.session import Session
+from lastro.refine.staged import InTables
 from lastro.refine.staging import Stage
 from lastro.rules import sql
 
@@ -70,6 +71,9 @@ class Sample:
 class SampledStage(Stage):
     rows_per_load = ROWS
     is_whole = True
+
+    def _new_store(self) -> InTables:
+        return InTables(self.engine)
 
     def _read(self, load: Load, path: Path) -> TextTable:
         sample = sample_of(self._session, self.program.recipe, load, path, self.rows_per_load)
@@ -137,7 +141,7 @@ def save_query_sample(engine: DuckDB, lake: Lake, query: Node, own_table: str, t
             view, head = exp.Table(this=sql.name(name), db=sql.name(layer)), f"(sample {at})"
             engine.execute(temporary_table(head, sql.select([exp.Star()], view.copy()).limit(_QUERY_ROWS)))
             engine.create_view(view, sql.select([exp.Star()], sql.table(head)))
-            is_whole &= engine.fetch(sql.select([exp.Count(this=exp.Star())], sql.table(head)))[0][0] < _QUERY_ROWS
+            is_whole &= engine.fetch(sql.select([sql.count_rows()], sql.table(head)))[0][0] < _QUERY_ROWS
         rows = engine.select_as_written(query.text())
         with pq.ParquetWriter(target, rows.schema) as writer:
             for batch in rows:

@@ -13,7 +13,8 @@ from lastro.messages import Message
 from lastro.pipeline.reasons import Standing
 from lastro.pipeline.steps import temporary_table
 from lastro.refine.contest import LOSERS, entrants_of, ranking
-from lastro.refine.staging import ROW, STAGED, OpenLoad, Stage, stands
+from lastro.refine.staged import ROW, STAGED, stands
+from lastro.refine.staging import OpenLoad, Stage
 from lastro.rules import sql
 
 Part: TypeAlias = Literal["sql", "stages", "dedupe", "silver"]
@@ -44,12 +45,18 @@ def script(stage: Stage, opened: OpenLoad, render: Callable[[Part, exp.Expr], st
     kept = [stands(Standing.VALID)]
     if program.key:
         statements.append(
-            ([Message("shown.dedupe")], "dedupe", temporary_table(LOSERS, ranking(program, entrants_of(stage))))
+            (
+                [Message("shown.dedupe")],
+                "dedupe",
+                temporary_table(LOSERS, ranking(program, entrants_of(program, sql.table(STAGED)))),
+            )
         )
         kept.append(
             sql.negated(exp.In(this=ROW.copy(), query=exp.Subquery(this=sql.select([ROW.copy()], sql.table(LOSERS)))))
         )
-    statements.append(([Message("shown.silver")], "silver", stage.rows(program.silver_columns(), *kept)))
+    statements.append(
+        ([Message("shown.silver")], "silver", sql.select(program.silver_columns(), sql.table(STAGED), sql.all_of(kept)))
+    )
     blocks = [f"{_comments(notes)}{render(part, tree)};" for notes, part, tree in statements]
     macros = "\n".join(f"{duckdb_sql.macro(routine)};" for routine in duckdb_sql.routines_in(staging))
     return "\n\n".join([*blocks, *([_comments([Message("shown.macros")]) + macros] if macros else [])])

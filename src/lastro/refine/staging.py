@@ -1,4 +1,4 @@
-"""The rows of a run's loads, parsed and judged, in one temporary table."""
+"""The rows of a run's loads, parsed and judged, and what they add up to."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,28 +15,14 @@ from lastro.messages import LastroError, Location, Message
 from lastro.pipeline import names
 from lastro.pipeline.program import Program
 from lastro.pipeline.reasons import Standing
-from lastro.pipeline.steps import temporary_table
 from lastro.refine.corrections import CorrectedTable, fixes_for
 from lastro.refine.row_query import QueriedTable
 from lastro.refine.session import Session
+from lastro.refine.staged import ROW, STANDING, InFiles, InTables, stands
 from lastro.results.run import Counts, RuleCount
 from lastro.rules import sql
 
-STAGED = "staged"
 _SAMPLE_TEXTS = 500
-ROW, STANDING = sql.column(names.ROW), sql.column(names.STANDING)
-LOAD = sql.template(":row // :size", row=ROW, size=names.LINES_PER_LOAD)
-
-
-def stands(*standings: Standing) -> exp.Expr:
-    return sql.template(":standing IN (:codes)", standing=STANDING, codes=[each.value for each in standings])
-
-
-def in_loads(numbers: Collection[int]) -> exp.Expr:
-    """The range lets DuckDB skip the other loads' rows."""
-    low, high = min(numbers) * names.LINES_PER_LOAD, (max(numbers) + 1) * names.LINES_PER_LOAD
-    shape = ":row >= :low AND :row < :high AND :load IN (:numbers)"
-    return sql.template(shape, row=ROW, low=low, high=high, load=LOAD, numbers=sorted(numbers))
 
 
 @dataclass(frozen=True)
@@ -77,13 +63,19 @@ class Stage:
         self.engine = engine
         self.program = program
         self.standings: dict[int, dict[Standing, int]] = {}  # of each load that is staged
+        self.extents: dict[int, range] = {}  # from the first `ROW` to the last, in each one that has rows
         self.lacking: dict[str, set[int]] = {}  # the earlier loads that lack each column
         self.new_engine: Callable[..., DuckDB] = DuckDB  # for the pipeline's `sql`
         self._session = session
         self._corrections = corrections
         self._in_place = in_place
-        self._exists = False
+        self._store = self._new_store()
         self._last_read: tuple[Load, TextTable] | None = None
+
+    def _new_store(self) -> InFiles | InTables:
+        if not self.program.fits_parquet:
+            return InTables(self.engine)
+        return InFiles(self.engine, self._session.scratch, len(self.program.table.columns))
 
     def text_of(self, load: Load) -> CorrectedTable:
         journal, recipe = self._session.journal, self.program.recipe
@@ -146,38 +138,41 @@ class Stage:
 
     def _insert(self, opened: OpenLoad) -> bool:
         """Says whether a value was left in doubt."""
-        rows = self.query(opened)
-        self.engine.execute(
-            exp.Insert(this=sql.table(STAGED), expression=rows) if self._exists else temporary_table(STAGED, rows)
-        )
-        self._exists = True
-        columns = [STANDING, exp.Count(this=exp.Star()), exp.LogicalOr(this=sql.column(names.DOUBT))]
-        found = self.engine.fetch(self.rows(columns, in_loads([opened.load.number])).group_by(STANDING))
-        self.standings[opened.load.number] = {Standing(standing): count for standing, count, _ in found}
-        return any(doubt for _, _, doubt in found)
+        number = opened.load.number
+        self._store.add(number, self.query(opened))
+        columns = [STANDING, sql.count_rows(), exp.Min(this=ROW.copy()), exp.Max(this=ROW.copy())]
+        columns.append(exp.LogicalOr(this=sql.column(names.DOUBT)))
+        found = self.engine.fetch(self.rows(columns, loads=[number]).group_by(STANDING))
+        self.standings[number] = {Standing(standing): count for standing, count, *_ in found}
+        if not found:
+            return False
+        _, _, firsts, lasts, doubts = zip(*found, strict=True)
+        self.extents[number] = range(min(firsts), max(lasts) + 1)
+        return any(doubts)
 
     def remove(self, number: int) -> None:
-        if self.standings.pop(number, None):
-            self.engine.execute(exp.Delete(this=sql.table(STAGED), where=exp.Where(this=in_loads([number]))))
+        self.extents.pop(number, None)
+        if self.standings.pop(number, None) is not None:
+            self._store.remove(number)
 
-    def rows(self, columns: Sequence[exp.Expr], *conditions: exp.Expr) -> exp.Select:
-        return sql.select(
-            (column.copy() for column in columns), sql.table(STAGED), sql.all_of(conditions) if conditions else None
-        )
+    def source(self, loads: Collection[int] = ()) -> exp.Expr:
+        """The rows of these loads, or of all, in order."""
+        return self._store.of(sorted(loads or self.standings))
 
-    def counts(self, loads: Collection[int], is_loser: exp.Expr) -> Counts:
+    def rows(self, columns: Sequence[exp.Expr], *conditions: exp.Expr, loads: Collection[int] = ()) -> exp.Select:
+        where = sql.all_of(conditions) if conditions else None
+        return sql.select((column.copy() for column in columns), self.source(loads), where)
+
+    def counts(self, loads: Collection[int]) -> Counts:
+        """Before dedupe."""
+
         def total(*standings: Standing) -> int:
             return sum(self.standings[number].get(standing, 0) for number in loads for standing in standings)
 
-        if not loads:
-            return Counts()
-        losers = self.rows([STANDING, exp.Count(this=exp.Star())], in_loads(loads), is_loser).group_by(STANDING)
-        lost = dict.fromkeys(Standing, 0) | {Standing(standing): count for standing, count in self.engine.fetch(losers)}
         return Counts(
-            silver=total(Standing.VALID) - lost[Standing.VALID],
+            silver=total(Standing.VALID),
             invalid=total(Standing.INVALID, Standing.KEYLESS),
-            duplicate=sum(lost.values()),
-            dropped=total(Standing.UNWANTED, Standing.OMITTED) - lost[Standing.UNWANTED],
+            dropped=total(Standing.UNWANTED, Standing.OMITTED),
         )
 
     def rule_counts(self, loads: Collection[int], is_loser: exp.Expr) -> Iterator[RuleCount]:
@@ -185,15 +180,15 @@ class Stage:
         reasons, entry = sql.column(names.REASONS), sql.column("entry")
         each = self.rows(
             [ROW, STANDING, sql.named(exp.Explode(this=reasons.copy()), "entry")],
-            in_loads(loads),
             sql.is_set(reasons),
             sql.negated(is_loser),
+            loads=loads,
         )
         position = sql.field(entry, "reason")
         effects = [(stands(Standing.VALID), "warning"), (stands(Standing.UNWANTED, Standing.OMITTED), "dropped")]
         effect = sql.case([(test, sql.literal(name)) for test, name in effects], sql.literal("invalid"))
         example = exp.Anonymous(this="arg_min_null", expressions=[sql.field(entry, "value"), ROW.copy()])
-        tally = sql.select([position, effect, exp.Count(this=exp.Star()), exp.Min(this=ROW.copy()), example], each)
+        tally = sql.select([position, effect, sql.count_rows(), exp.Min(this=ROW.copy()), example], each)
         for at, outcome, rows, first, value in self.engine.fetch(tally.group_by(position, effect).order_by(position)):
             reason = self.program.reasons[at - 1]
             if reason.effect == outcome:
@@ -202,11 +197,11 @@ class Stage:
 
     def unreadable_texts(self, load: int, column: str, rule: str) -> list[str]:
         """Some of the texts that broke a column's type, if not one of its values parsed."""
-        if self.engine.fetch(self.rows([ROW], in_loads([load]), sql.is_set(sql.column(names.staged(column)))).limit(1)):
+        if self.engine.fetch(self.rows([ROW], sql.is_set(sql.column(names.staged(column))), loads=[load]).limit(1)):
             return []
         position = next(at for at, reason in enumerate(self.program.reasons, start=1) if reason.rule == rule)
         entry = sql.column("entry")
-        each = self.rows([sql.named(exp.Explode(this=sql.column(names.REASONS)), entry.name)], in_loads([load]))
+        each = self.rows([sql.named(exp.Explode(this=sql.column(names.REASONS)), entry.name)], loads=[load])
         texts = sql.select([sql.field(entry, "value")], each, sql.field(entry, "reason").eq(position))
         return [text for (text,) in self.engine.fetch(texts.distinct().limit(_SAMPLE_TEXTS))]
 

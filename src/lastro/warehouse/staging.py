@@ -17,7 +17,7 @@ from lastro.pipeline.silver_types import stored_type
 from lastro.pipeline.steps import Step
 from lastro.pipeline.verdict import counted
 from lastro.refine.contest import duplicate_reason
-from lastro.refine.staging import stands
+from lastro.refine.staged import stands
 from lastro.results.run import OUTCOMES, Counts, RuleCount
 from lastro.rules import sql
 from lastro.rules.parsing import Spelling

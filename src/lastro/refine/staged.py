@@ -1,0 +1,76 @@
+"""Where the judged rows of a run wait. They read as one table, in which `ROW` names each row."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from sqlglot import exp
+
+from lastro.engines.duckdb import DuckDB
+from lastro.engines.duckdb_sql import read_parquet
+from lastro.pipeline import names
+from lastro.pipeline.reasons import Standing
+from lastro.pipeline.steps import everything, temporary_table
+from lastro.rules import sql
+
+STAGED = "staged"
+ROW, STANDING = sql.column(names.ROW), sql.column(names.STANDING)
+LOAD = sql.template(":row // :size", row=ROW, size=names.LINES_PER_LOAD)
+
+_CELLS_PER_GROUP = 1_500_000
+
+
+def stands(*standings: Standing) -> exp.Expr:
+    return sql.template(":standing IN (:codes)", standing=STANDING, codes=[each.value for each in standings])
+
+
+def in_loads(numbers: Collection[int]) -> exp.Expr:
+    """The range lets DuckDB skip the other loads' rows."""
+    low, high = min(numbers) * names.LINES_PER_LOAD, (max(numbers) + 1) * names.LINES_PER_LOAD
+    shape = ":row >= :low AND :row < :high AND :load IN (:numbers)"
+    return sql.template(shape, row=ROW, low=low, high=high, load=LOAD, numbers=sorted(numbers))
+
+
+def group_rows(columns: int) -> int:
+    """For a Parquet file. Its writer holds a whole group of rows for each core."""
+    return min(122_880, max(8192, _CELLS_PER_GROUP // columns // 2048 * 2048))
+
+
+class InFiles:
+    """A Parquet file for each load. That costs no more than a table in memory, and far less than one that spills."""
+
+    def __init__(self, engine: DuckDB, folder: Path, columns: int) -> None:
+        self._engine = engine
+        self._folder = folder
+        self._group_rows = group_rows(columns)
+
+    def add(self, load: int, rows: exp.Query) -> None:
+        self._engine.write_parquet(rows, self._file(load), group_rows=self._group_rows, purpose="scratch")
+
+    def remove(self, load: int) -> None:
+        self._file(load).unlink()
+
+    def of(self, loads: Sequence[int]) -> exp.Expr:
+        return read_parquet(map(self._file, loads))
+
+    def _file(self, load: int) -> Path:
+        return self._folder / f"staged-{load}.parquet"
+
+
+class InTables:
+    """For an engine that may write no file, and for values that Parquet would change."""
+
+    def __init__(self, engine: DuckDB) -> None:
+        self._engine = engine
+        self._exists = False
+
+    def add(self, load: int, rows: exp.Query) -> None:
+        self._engine.execute(
+            exp.Insert(this=sql.table(STAGED), expression=rows) if self._exists else temporary_table(STAGED, rows)
+        )
+        self._exists = True
+
+    def remove(self, load: int) -> None:
+        self._engine.execute(exp.Delete(this=sql.table(STAGED), where=exp.Where(this=in_loads([load]))))
+
+    def of(self, loads: Sequence[int]) -> exp.Expr:
+        return sql.select([everything()], sql.table(STAGED), in_loads(loads)).order_by(ROW)
