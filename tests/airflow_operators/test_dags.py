@@ -173,4 +173,4 @@ def test_parsing_a_dag_loads_no_engine(seen):
 def test_without_airflow_the_import_gives_the_install_line():
     code = "import sys; sys.modules['airflow'] = None; import lastro.airflow"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
-    assert "pip install 'lastro[airflow]'" in done.stderr
+    assert "pip install '.[airflow]'" in done.stderr

@@ -248,7 +248,7 @@ def test_a_missing_driver_prints_its_install_line(extra, driver, monkeypatch):
     done = cli("test", contract(TABLE, servers=[{"server": "s", "type": extra, "location": "s3://b/k"}]))
 
     assert done.code == 2
-    assert f"pip install 'lastro[{extra}]'" in done.out
+    assert f"pip install '.[{extra}]'" in done.out
 
 
 def test_a_foreign_key_may_lead_into_another_contract():

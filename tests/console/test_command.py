@@ -33,4 +33,4 @@ def test_a_missing_folder_or_a_busy_port_is_named():
 
 def test_without_the_extra_it_prints_the_install_line(monkeypatch):
     monkeypatch.setitem(sys.modules, "fastapi", None)
-    assert "pip install 'lastro[console]'" in cli("console").err
+    assert "pip install '.[console]'" in cli("console").err

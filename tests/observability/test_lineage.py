@@ -303,5 +303,5 @@ sys.modules["openlineage"] = None
 print(*warnings())
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
-    assert "pip install 'lastro[lineage]'" in done.stdout, done.stderr
+    assert "pip install '.[lineage]'" in done.stdout, done.stderr
     assert collector.events == []

@@ -1,7 +1,8 @@
 """The Airflow operators."""
 
 WORDING = {
-    "airflow.missing_extra": "The operators need Airflow 3. Run: pip install 'lastro[airflow]'",
+    "airflow.missing_extra": "The operators need Airflow 3, which comes with the extra lastro[airflow]. "
+    "In a clone of lastro, run: pip install '.[airflow]'",
     "airflow.no_connection": "Airflow has no connection {connection:q}.",
     "airflow.unknown_kind": "The connection {connection:q} is of type {kind:q}, and lastro reads only {known:q}.",
     "airflow.same_kind": "The connection {connection:q} is a second one of its kind, and a task takes one of each.",

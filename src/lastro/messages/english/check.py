@@ -76,7 +76,8 @@ WORDING = {
     "check.unsplit_row": "{fault} It reads: {text}",
     "source.not_data": "The data must be a path or a pandas, Polars or Arrow frame, and this is a {type}.",
     "source.s3_failed": "{path} could not be read from S3: {cause}.",
-    "source.missing_extra": "This needs a driver that is not installed. Run: pip install 'lastro[{extra}]'",
+    "source.missing_extra": "This needs the extra lastro[{extra}], which is not installed. "
+    "In a clone of lastro, run: pip install '.[{extra}]'",
     "source.column_in_some": "{column:q} is missing from {files:n} of {of:file|files}, and is read as null there.",
     "source.column_varies": "{column:q} is {first} in one file and {other} in this one, and is read as the wider.",
     "source.odd_header": "Column {position}, headed {header:q}, is not in the contract and was not read.",

@@ -3,7 +3,8 @@ WORDING = {
         "The console of {folder} is at\n\n  {address}\n\nKeep this address to yourself. Ctrl-C stops it."
     ),
     "console.cut_short": "A run was cut short. Silver is whole, and the next run takes up its loads.",
-    "console.missing_extra": "The console is not installed. Run: pip install 'lastro[console]'",
+    "console.missing_extra": "The console needs the extra lastro[console], which is not installed. "
+    "In a clone of lastro, run: pip install '.[console]'",
     "console.no_folder": "There is no folder {path}.",
     "console.no_port": "Cannot listen on port {port}: {cause}. Choose another with --port.",
     "console.no_token": (

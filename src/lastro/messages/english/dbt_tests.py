@@ -7,7 +7,8 @@ WORDING = {
     "dbt_tests.folder_outside": "A dbt project's folders must be plain paths inside it, and `{path}` is not.",
     "dbt_tests.found": "The test found {failures:failure|failures}.",
     "dbt_tests.found_beyond": "The test found {failures:failure|failures}, which is {condition}.",
-    "dbt_tests.no_program": "dbt is not installed. Run: pip install 'lastro[dbt]'",
+    "dbt_tests.no_program": "dbt is not installed. It comes with the extra lastro[dbt]. "
+    "In a clone of lastro, run: pip install '.[dbt]'",
     "dbt_tests.no_project": "There is no dbt project at {path}.",
     "dbt_tests.no_result": "dbt gave no result for this test. Its output is in the report.",
     "dbt_tests.no_tests": "The dbt project at {path} has no enabled test, so nothing was tested.",

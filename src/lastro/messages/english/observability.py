@@ -1,8 +1,8 @@
 """OpenLineage and Prometheus."""
 
 WORDING = {
-    "lineage.missing_extra": "OpenLineage is configured, but its client is not installed. "
-    "Run: pip install 'lastro[lineage]'",
+    "lineage.missing_extra": "OpenLineage is configured, but the extra lastro[lineage] is not installed. "
+    "In a clone of lastro, run: pip install '.[lineage]'",
     "lineage.bad_settings": "No lineage was sent: the OpenLineage client refused its settings ({error}).",
     "lineage.no_transport": "No lineage was sent: the OpenLineage settings could not be read, or name no transport.",
     "lineage.bad_timeout": "No lineage was sent: {variable:q} must be a number of seconds above 0, not {value:q}.",

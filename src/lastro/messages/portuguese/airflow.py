@@ -1,7 +1,8 @@
 """The Airflow operators."""
 
 WORDING = {
-    "airflow.missing_extra": "Os operadores precisam do Airflow 3. Rode: pip install 'lastro[airflow]'",
+    "airflow.missing_extra": "Os operadores precisam do Airflow 3, que vem com o extra lastro[airflow]. "
+    "Em um clone do lastro, rode: pip install '.[airflow]'",
     "airflow.no_connection": "O Airflow não tem a conexão {connection:q}.",
     "airflow.unknown_kind": "A conexão {connection:q} é do tipo {kind:q}, e o lastro só lê {known:q}.",
     "airflow.same_kind": "A conexão {connection:q} é a segunda do mesmo tipo, e uma tarefa aceita só uma de cada.",

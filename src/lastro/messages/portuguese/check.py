@@ -98,7 +98,8 @@ WORDING = {
         "Os dados devem ser um caminho ou um DataFrame do pandas, Polars ou Arrow, e isto é do tipo {type}."
     ),
     "source.s3_failed": "Não foi possível ler {path} do S3: {cause}.",
-    "source.missing_extra": "Isto precisa de um driver que não está instalado. Rode: pip install 'lastro[{extra}]'",
+    "source.missing_extra": "Isto precisa do extra lastro[{extra}], que não está instalado. "
+    "Em um clone do lastro, rode: pip install '.[{extra}]'",
     "source.column_in_some": "{column:q} falta em {files:n} de {of:arquivo|arquivos}, onde é lida como vazia.",
     "source.column_varies": "{column:q} é {first} em um arquivo e {other} neste, e é lida com o tipo mais amplo.",
     "source.odd_header": "A coluna {position}, com o cabeçalho {header:q}, não está no contrato e não foi lida.",

@@ -3,7 +3,8 @@ WORDING = {
         "O console de {folder} está em\n\n  {address}\n\nNão compartilhe este endereço. Ctrl-C encerra."
     ),
     "console.cut_short": "Uma execução foi interrompida. A Silver está íntegra, e a próxima execução retoma as cargas.",
-    "console.missing_extra": "O console não está instalado. Rode: pip install 'lastro[console]'",
+    "console.missing_extra": "O console precisa do extra lastro[console], que não está instalado. "
+    "Em um clone do lastro, rode: pip install '.[console]'",
     "console.no_folder": "Não existe a pasta {path}.",
     "console.no_port": "Não foi possível usar a porta {port}: {cause}. Escolha outra com --port.",
     "console.no_token": "Abra o endereço completo que `lastro console` mostrou no terminal. Ele muda a cada início.",

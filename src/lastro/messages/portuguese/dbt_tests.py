@@ -9,7 +9,8 @@ WORDING = {
     "dbt_tests.folder_outside": "As pastas de um projeto dbt devem ser caminhos simples dentro dele, e `{path}` não é.",
     "dbt_tests.found": "O teste encontrou {failures:falha|falhas}.",
     "dbt_tests.found_beyond": "O teste encontrou {failures:falha|falhas}, o que é {condition}.",
-    "dbt_tests.no_program": "O dbt não está instalado. Rode: pip install 'lastro[dbt]'",
+    "dbt_tests.no_program": "O dbt não está instalado. Ele vem com o extra lastro[dbt]. "
+    "Em um clone do lastro, rode: pip install '.[dbt]'",
     "dbt_tests.no_project": "Não há projeto dbt em {path}.",
     "dbt_tests.no_result": "O dbt não deu resultado para este teste. A saída dele está no relatório.",
     "dbt_tests.no_tests": "O projeto dbt em {path} não tem nenhum teste habilitado, então nada foi testado.",

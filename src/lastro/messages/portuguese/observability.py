@@ -1,8 +1,8 @@
 """OpenLineage and Prometheus."""
 
 WORDING = {
-    "lineage.missing_extra": "O OpenLineage está configurado, mas o cliente dele não está instalado. "
-    "Rode: pip install 'lastro[lineage]'",
+    "lineage.missing_extra": "O OpenLineage está configurado, mas o extra lastro[lineage] não está instalado. "
+    "Em um clone do lastro, rode: pip install '.[lineage]'",
     "lineage.bad_settings": "A linhagem não foi enviada: o cliente do OpenLineage recusou as configurações ({error}).",
     "lineage.no_transport": "A linhagem não foi enviada: as configurações do OpenLineage não puderam ser lidas, ou não "
     "indicam um transporte.",
