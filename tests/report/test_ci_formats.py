@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from support import cli, write
 
 from lastro.report import github, junit, markdown, sarif
 from lastro.report.findings import Entry, Level
@@ -27,6 +28,19 @@ def test_github_annotates_the_line_and_puts_the_gravest_first():
     assert lines[0] == "::error file=contracts/shop.yaml,line=7,title=orders.id.unique::It repeats."
     assert [line.split()[0] for line in lines[:-1]] == ["::error", "::error", "::warning", "::notice", "::notice"]
     assert lines[-1] == "lastro test: 2 errors, 1 warning, 2 notices."
+
+
+@pytest.mark.parametrize("command", [["test", "bad.yaml"], ["diff", "bad.yaml", "bad.yaml"], ["lint", "none.yaml"]])
+def test_a_command_that_could_not_start_still_gives_a_report_that_is_not_clean(command):
+    write("bad.yaml", "kind: DataContract\nschema: [")
+
+    ends = {name: cli(*command, "--format", name) for name in ("junit", "sarif", "github")}
+
+    [run] = json.loads(ends["sarif"].out)["runs"]
+    assert (run["invocations"], len(run["results"])) == ([{"executionSuccessful": False}], 1)
+    assert ElementTree.fromstring(ends["junit"].out).get("errors") == "1"
+    assert ends["github"].out.startswith("::error " + ("" if command[0] == "lint" else "file=bad.yaml,line=2"))
+    assert all(end.code == 2 and end.err.startswith("error: ") for end in ends.values())
 
 
 def test_github_escapes():

@@ -1,16 +1,21 @@
 """Checks as OpenLineage's datasets and Prometheus's gauges."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from lastro.check.request import Request
 from lastro.check.sources import addresses
 from lastro.contract.model import Contract, Server, Table
 from lastro.messages import LastroError
 from lastro.notify.lineage.datasets import Address, Dataset, Verdict
 from lastro.notify.prometheus import Gauges
 from lastro.results.check import Check, TableSummary, TestResult
+
+if TYPE_CHECKING:
+    from lastro.check.request import Request
 
 
 def datasets_of(

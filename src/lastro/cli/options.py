@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ import click
 F = TypeVar("F", bound=Callable[..., Any])
 
 FORMAT = "lastro.format"
+CI_FORMATS = ("junit", "github", "sarif")  # each is a module of `report` that renders findings
 PATH = click.Path(path_type=Path)  # a missing file gets the library's message, in the format asked for
 
 _BYTES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12, "ki": 2**10, "mi": 2**20, "gi": 2**30, "ti": 2**40}
@@ -33,6 +35,13 @@ def _size(ctx: click.Context, _: click.Parameter, value: str | None) -> int | No
     return int(float(match[1]) * _BYTES[match[2]])
 
 
+def moment(ctx: click.Context, _: click.Parameter, value: str | None) -> datetime | None:
+    try:
+        return datetime.fromisoformat(value) if value else None
+    except ValueError:
+        raise click.BadParameter("write a time such as 2026-01-31T09:00:00-03:00.") from None
+
+
 lake_option = click.option(
     "--lake", type=PATH, envvar="LASTRO_LAKE", default="lake", show_default=True, show_envvar=True, metavar="DIR",
     help="The folder that holds Bronze, Silver and the rejects.",
@@ -53,6 +62,11 @@ limit_option = click.option(
 )
 
 TEXT_LIMIT = 100
+
+
+def names_a_file(named: Path) -> bool:
+    """For an argument that may also be the name of a table."""
+    return named.is_file() or named.suffix.lower() in (".yaml", ".yml", ".json")
 
 
 def effective_limit(limit: int | None, output_format: str) -> int | None:

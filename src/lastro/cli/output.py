@@ -1,17 +1,26 @@
 """Results go to stdout; errors and progress to stderr."""
 
 from collections.abc import Iterable
-from typing import NoReturn
+from importlib import import_module
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from lastro.cli.options import FORMAT
+from lastro.cli.options import CI_FORMATS, FORMAT
 from lastro.messages import LastroError, Message
 from lastro.report.json_text import json_text
 from lastro.report.terminal import visible
 
+if TYPE_CHECKING:
+    from lastro.report.findings import Entry
+
 COULD_NOT = 2
 ERROR_KEYS = "lastro.error_keys"  # in `ctx.meta`: the other keys that a command's JSON always has
+
+
+def print_findings(entries: "Iterable[Entry]", output_format: str, command: str) -> None:
+    """In one of the `CI_FORMATS`."""
+    click.echo(import_module(f"lastro.report.{output_format}").render(entries, command=command))
 
 
 def print_json(value: object) -> None:
@@ -42,6 +51,15 @@ def fail(error: LastroError, ctx: click.Context) -> NoReturn:
     if ctx.meta.get(FORMAT) == "json":
         place = {"file": error.location.path, "line": error.location.line} if error.location else {}
         print_json({"status": "error", "message": str(error), **place, **ctx.meta.get(ERROR_KEYS, {})})
+    elif ctx.meta.get(FORMAT) in CI_FORMATS:  # a job that uploads the report needs one, and it must not look clean
+        print_findings([_as_finding(error)], ctx.meta[FORMAT], str(ctx.invoked_subcommand))
     label = click.style(f"{Message('summary.error')}: ", fg="red", bold=True)
     click.echo(label + visible(str(error), keep_lines=True), err=True)
     ctx.exit(COULD_NOT)
+
+
+def _as_finding(error: LastroError) -> "Entry":
+    from lastro.report.findings import Entry
+
+    file, line = (error.location.path, error.location.line) if error.location else (None, None)
+    return Entry("could-not-run", "broken", str(error.message), file, line, file or "lastro")

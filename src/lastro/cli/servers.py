@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from lastro.cli.options import names_a_file
 from lastro.messages import LastroError, Message
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def pipeline_named(named: Path, table: str | None, lake: Path, server: str) -> P
     from lastro.lake.folders import Lake
     from lastro.pipeline.reader import load_pipeline
 
-    if named.is_file() or named.suffix.lower() in (".yaml", ".yml", ".json"):
+    if names_a_file(named):
         return load_pipeline(named, table)
     runs = run_log.runs(Lake(lake), table=str(named)) if Lake(lake).exists else []
     path = next((run.pipeline for run in runs if run.server == server and run.pipeline), None)

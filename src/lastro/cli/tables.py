@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from lastro.cli.options import names_a_file
 from lastro.lake import run_log, silver
 from lastro.lake.folders import Lake
 from lastro.lake.publication import Publication
@@ -12,12 +13,8 @@ from lastro.pipeline.reader import load_pipeline
 from lastro.pipeline.spec import Pipeline
 
 
-def _is_file(named: Path) -> bool:
-    return named.is_file() or named.suffix.lower() in (".yaml", ".yml", ".json")
-
-
 def table_name(lake: Lake, named: Path, table: str | None = None) -> str:
-    if _is_file(named):
+    if names_a_file(named):
         return target_of(lake, load_pipeline(named, table)).table
     known = {name.lower(): name for name in (*lake.names("bronze"), *lake.names("silver"))}
     if str(named).lower() not in known:
@@ -35,7 +32,7 @@ def publication_of(lake: Lake, named: Path, table: str | None = None) -> Publica
 
 def pipeline_of(lake: Lake, named: Path, table: str | None = None) -> Pipeline:
     """Given a table's name, the pipeline that last ran on it."""
-    if _is_file(named):
+    if names_a_file(named):
         return load_pipeline(named, table)
     name = table_name(lake, named)
     runs, publication = run_log.runs(lake, table=name), silver.current(lake, name)

@@ -5,6 +5,8 @@ import gc
 import os
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,17 +18,30 @@ def collect_seldom() -> None:
     atexit.register(gc.freeze)  # or the interpreter's last collections would walk them all again
 
 
-def load_numpy() -> None:
-    """Before an engine does, with settings that numpy reads only as it loads, and that no child process inherits."""
-    if "numpy" in sys.modules:
+@contextmanager
+def loading_engines() -> Iterator[None]:
+    """Around the imports of a command that reads rows."""
+    if "numpy" in sys.modules or not gc.isenabled():  # the process is another program's
+        yield
         return
+    gc.disable()
+    try:
+        load_numpy()
+        _load_arrow_without_pandas()
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def load_numpy() -> None:
+    """With settings that numpy reads only as it loads, and that no child process inherits."""
     wanted = {"OPENBLAS_NUM_THREADS": "1"}  # its threads spin as they start, and nothing here uses them
-    # On AMD's processors, sorting with AVX-512 takes five times as long as with AVX2. Only a wheel surely has both.
-    if (spec := find_spec("numpy")) and Path(f"{Path(str(spec.origin)).parent}.libs").is_dir():
+    # On some AMD processors, sorting with AVX-512 takes five times as long as with AVX2. A wheel surely has both.
+    is_wheel = (spec := find_spec("numpy")) and Path(f"{Path(str(spec.origin)).parent}.libs").is_dir()
+    if is_wheel and "NPY_ENABLE_CPU_FEATURES" not in os.environ:  # numpy refuses the two together
         wanted["NPY_DISABLE_CPU_FEATURES"] = "X86_V4 AVX512_SKX AVX512_ICL AVX512_SPR"
     lent = {name: value for name, value in wanted.items() if name not in os.environ}
-    if "NPY_ENABLE_CPU_FEATURES" in os.environ:  # numpy refuses the two together
-        lent.pop("NPY_DISABLE_CPU_FEATURES", None)
     os.environ.update(lent)
     try:
         with warnings.catch_warnings(action="ignore", category=ImportWarning):  # of names that this build lacks
@@ -34,3 +49,18 @@ def load_numpy() -> None:
     finally:
         for name in lent:
             del os.environ[name]
+
+
+def _load_arrow_without_pandas() -> None:
+    """Arrow imports pandas to ask whether its first list is a Series. Later, it does so only to make a frame."""
+    sys.meta_path.insert(0, finder := _NoPandas())
+    try:
+        import_module("pyarrow").array([])
+    finally:
+        sys.meta_path.remove(finder)
+
+
+class _NoPandas:
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)

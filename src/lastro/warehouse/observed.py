@@ -31,8 +31,6 @@ from lastro.results.check import Check
 from lastro.results.run import OUTCOMES, RunResult
 from lastro.rules.compiler import table_rules
 from lastro.rules.model import ForeignKeyRule, RowRule
-from lastro.warehouse.column_lineage import ColumnLineage
-from lastro.warehouse.site import server_of
 
 _LAYERS = ("bronze", "silver", "rejects")
 
@@ -87,6 +85,8 @@ class _Story:
     gate: Sequence[Check]
 
     def datasets(self) -> Iterator[Dataset]:
+        from lastro.warehouse.column_lineage import ColumnLineage
+
         pipeline, result, source = self.pipeline, self.result, self._source()
         joins = {name: self._joined(join.source) for name, join in pipeline.joins.items()}
         lineage = ColumnLineage(Recipe(pipeline), source, joins, self._in_lake)
@@ -169,6 +169,8 @@ class _Story:
         return Address.of_path(self.lake / layer / known.get(table.lower(), table))
 
     def _on_server(self, table: str) -> Address:
+        from lastro.warehouse.site import server_of
+
         contract, name = self.pipeline.contract, self.result.server
         server = server_of(self.pipeline, name if any(each.name == name for each in contract.servers) else None)
         return addresses.on_server(server, table, schema=(self.result.silver or "").rpartition(".")[0])

@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from lastro.check.sources import paths
-from lastro.check.sources.bigquery import settings_of
-from lastro.check.sources.databases import postgres_settings
 from lastro.check.sources.servers import Secrets, with_custom_settings
 from lastro.contract.model import Server
 from lastro.notify.lineage.datasets import Address
@@ -50,6 +48,8 @@ def on_server(server: Server, table: str, *, schema: str | None = None, overrida
         return secrets.setting(server, keys, table)
 
     if kind in ("postgres", "postgresql"):
+        from lastro.check.sources.databases import postgres_settings
+
         given = postgres_settings(server, secrets)
         host, port, database, user = (
             given.get(key) or os.environ.get(f"PG{key.replace('dbname', 'database').upper()}")
@@ -58,6 +58,8 @@ def on_server(server: Server, table: str, *, schema: str | None = None, overrida
         name = _qualified([database or user, setting("schema") or schema or "public"], table)
         return Address(f"postgres://{host or 'localhost'}:{port or 5432}", name)
     if kind == "bigquery":
+        from lastro.check.sources.bigquery import settings_of
+
         settings = settings_of(server, secrets, overridable=overridable)
         return Address("bigquery", _qualified([settings.project, settings.dataset], table))
     if location := setting(*["database"] * (kind == "duckdb"), "path", "location"):

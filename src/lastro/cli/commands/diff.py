@@ -1,14 +1,13 @@
 """`lastro diff`."""
 
 from datetime import datetime
-from importlib import import_module
 from pathlib import Path
 
 import click
 
 import lastro
-from lastro.cli.options import PATH, format_option
-from lastro.cli.output import ERROR_KEYS, print_json
+from lastro.cli.options import CI_FORMATS, PATH, format_option
+from lastro.cli.output import ERROR_KEYS, print_findings, print_json
 
 
 @click.command("diff")
@@ -23,7 +22,7 @@ from lastro.cli.output import ERROR_KEYS, print_json
 )
 @click.option("--dbt-manifest", type=PATH, metavar="FILE", help="Name the dbt models and exposures that are hurt.")
 @click.option("--now", metavar="ISO_TIME", help="Count deprecation periods from this day, and not from today.")
-@format_option("junit", "markdown", "github", "sarif")
+@format_option("markdown", *CI_FORMATS)
 @click.pass_context
 def command(
     ctx: click.Context,
@@ -60,5 +59,5 @@ def command(
     elif output_format == "markdown":
         click.echo(diff_notice.render(result))
     else:
-        click.echo(import_module(f"lastro.report.{output_format}").render(report.as_entries(result), command="diff"))
+        print_findings(report.as_entries(result), output_format, "diff")
     ctx.exit(result.exit_code)

@@ -1,19 +1,18 @@
 """`lastro lint`."""
 
-from importlib import import_module
 from pathlib import Path
 
 import click
 
 import lastro
-from lastro.cli.options import PATH, format_option
-from lastro.cli.output import ERROR_KEYS, print_json
+from lastro.cli.options import CI_FORMATS, PATH, format_option
+from lastro.cli.output import ERROR_KEYS, print_findings, print_json
 
 
 @click.command("lint")
 @click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
 @click.option("--strict", is_flag=True, help="Fail on a warning too.")
-@format_option("junit", "markdown", "github", "sarif")
+@format_option("markdown", *CI_FORMATS)
 @click.pass_context
 def command(ctx: click.Context, paths: tuple[Path, ...], strict: bool, output_format: str) -> None:
     """Check contracts and pipeline files for mistakes, reading no data.
@@ -33,5 +32,5 @@ def command(ctx: click.Context, paths: tuple[Path, ...], strict: bool, output_fo
     elif output_format == "markdown":
         click.echo(report.as_markdown(result))
     else:
-        click.echo(import_module(f"lastro.report.{output_format}").render(report.as_entries(result), command="lint"))
+        print_findings(report.as_entries(result), output_format, "lint")
     ctx.exit(result.exit_code)

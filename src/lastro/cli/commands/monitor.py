@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lastro.cli.commands.test import _moment
-from lastro.cli.options import PATH, format_option, lake_option, metrics_option
+from lastro.cli.options import PATH, format_option, lake_option, metrics_option, moment
 from lastro.cli.output import ERROR_KEYS, print_json, warn
 from lastro.messages import Message
 from lastro.report.terminal import visible
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 @click.option(
     "--task-id", envvar="LASTRO_TASK_ID", show_envvar=True, metavar="ID", help="Goes in each report's name."
 )  # fmt: skip
-@click.option("--now", callback=_moment, metavar="ISO_TIME", help="The time of the pass, for ages and retention.")
+@click.option("--now", callback=moment, metavar="ISO_TIME", help="The time of the pass, for ages and retention.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Tenants to check at once.  [default: 4]")
 @click.option(
     "--timeout", type=click.FloatRange(0), metavar="SECONDS",

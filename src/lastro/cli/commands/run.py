@@ -6,7 +6,7 @@ from lastro.cli.options import PATH, format_option, lake_option, memory_option, 
 from lastro.cli.progress import progress_bar
 from lastro.cli.run_output import end_with, promise_run_keys
 from lastro.cli.servers import server_option
-from lastro.cli.tuning import load_numpy
+from lastro.cli.tuning import loading_engines
 
 
 @click.command("run")
@@ -39,8 +39,8 @@ def command(
     Loads each FILE, or else the pipeline's `source.path`. Exits with 1 while a load is halted; rejected rows alone
     are exit 0.
     """
-    load_numpy()
-    from lastro.warehouse.entry import run
+    with loading_engines():
+        from lastro.warehouse.entry import run
 
     promise_run_keys()
     with progress_bar() as progress:

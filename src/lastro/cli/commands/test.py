@@ -1,27 +1,17 @@
 """`lastro test`."""
 
-from datetime import datetime
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from lastro.cli.options import PATH, format_option, memory_option, metrics_option
-from lastro.cli.output import ERROR_KEYS, warn
-from lastro.cli.tuning import load_numpy
-from lastro.report.json_text import json_text
+from lastro.cli.options import CI_FORMATS, PATH, format_option, memory_option, metrics_option, moment
+from lastro.cli.output import ERROR_KEYS, print_findings, print_json, warn
+from lastro.cli.tuning import loading_engines
 from lastro.report.terminal import visible
 
 if TYPE_CHECKING:
     from lastro.results.check import TestResult
-
-
-def _moment(ctx: click.Context, _: click.Parameter, value: str | None) -> datetime | None:
-    try:
-        return datetime.fromisoformat(value) if value else None
-    except ValueError:
-        raise click.BadParameter("write a time such as 2026-01-31T09:00:00-03:00.") from None
 
 
 def _by_table(ctx: click.Context, _: click.Parameter, values: tuple[str, ...]) -> dict[str, list[str]]:
@@ -47,7 +37,7 @@ def _by_table(ctx: click.Context, _: click.Parameter, values: tuple[str, ...]) -
 )
 @click.option("--samples", type=click.IntRange(0), default=5, show_default=True, help="Failing values to show a check.")
 @click.option("--failed-rows", type=PATH, metavar="FILE", help="Write every failing row here: csv, jsonl or parquet.")
-@click.option("--now", callback=_moment, metavar="ISO_TIME", help="Measure freshness and retention at this time.")
+@click.option("--now", callback=moment, metavar="ISO_TIME", help="Measure freshness and retention at this time.")
 @click.option("--locale", metavar="NAME", help="Settles what a text file leaves ambiguous, such as 1.299: pt-BR.")
 @click.option("--strict", is_flag=True, help="Also fail on undeclared columns and on rules that were not run.")
 @click.option("--show-sql", is_flag=True, help="Print the statements that read rows.")
@@ -60,36 +50,35 @@ def _by_table(ctx: click.Context, _: click.Parameter, values: tuple[str, ...]) -
 @click.option("--max-bytes", metavar="SIZE", help="Refuse a BigQuery job that would bill more than this, as in 50GB.")
 @memory_option
 @metrics_option
-@format_option("junit", "markdown", "github", "sarif", "html")
+@format_option("markdown", *CI_FORMATS, "html")
 @click.pass_context
 def command(
     ctx: click.Context, /, contracts: tuple[Path, ...], output_format: str, verbose: bool, **options: Any
 ) -> None:
     """Check data against its contract."""
-    load_numpy()
-    from lastro.check.session import test
+    with loading_engines():
+        from lastro.check.session import test
 
     ctx.meta[ERROR_KEYS] = {"queries": 0, "checks": []}
     result = test(contracts, **options)
-    if output_format in ("junit", "github", "sarif"):
-        for statement in result.sql:
-            click.echo(f"{visible(statement, keep_lines=True)};", err=True)
-    click.echo(_rendered(result, output_format, verbose))
+    _show(result, output_format, verbose)
     for warning in result.delivery_warnings:
         warn(warning)
     ctx.exit(result.exit_code)
 
 
-def _rendered(result: "TestResult", output_format: str, verbose: bool) -> str:
-    from lastro.report import check_html, check_markdown, check_parts, check_text
+def _show(result: "TestResult", output_format: str, verbose: bool) -> None:
+    from lastro.report import check_parts, check_text
 
-    match output_format:
-        case "text":
-            return check_text.render(result, verbose=verbose)
-        case "json":
-            return json_text(result.to_dict())
-        case "markdown":
-            return check_markdown.render(result)
-        case "html":
-            return check_html.render(result)
-    return str(import_module(f"lastro.report.{output_format}").render(check_parts.entries(result), command="test"))
+    if output_format in CI_FORMATS:
+        for statement in result.sql:
+            click.echo(f"{visible(statement, keep_lines=True)};", err=True)
+        print_findings(check_parts.entries(result), output_format, "test")
+    elif output_format == "json":
+        print_json(result.to_dict())
+    elif output_format == "text":
+        click.echo(check_text.render(result, verbose=verbose))
+    else:
+        from lastro.report import check_html, check_markdown
+
+        click.echo((check_html if output_format == "html" else check_markdown).render(result))
