@@ -59,7 +59,3 @@ class Dataset:
 
 def aliased(query: exp.Query, alias: str) -> exp.Subquery:
     return exp.Subquery(this=query.copy(), alias=exp.TableAlias(this=sql.name(alias)))
-
-
-def count_rows() -> exp.Expr:
-    return exp.Count(this=exp.Star())

@@ -1,6 +1,6 @@
 """Carries out the plans of each contract, and gathers the result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
@@ -13,11 +13,11 @@ from lastro.check.planning import Plan, Planner
 from lastro.check.prospect import Prospect
 from lastro.check.request import Request
 from lastro.check.rule_kinds import SettledRule
-from lastro.check.sources.bigquery import as_bigquery
 from lastro.check.sources.opener import Opener
 from lastro.contract.model import Contract, Server
 from lastro.engines.base import Engine
 from lastro.engines.bigquery.bill import WithheldError
+from lastro.engines.metering import Metered
 from lastro.messages import LastroError, Message, Notice
 from lastro.results.check import Check, Sample, TableSummary, TestResult
 from lastro.rules.model import AgeRule, KeyRule, RowCountRule, RowRule, Rule, UnrunRule
@@ -108,10 +108,9 @@ class Examination:
             )
 
     def _test_table(self, contract: Contract, plan: Plan) -> list[Check]:
-        request, dataset, source, memory = self.request, plan.dataset, plan.source, self.memory
-        keys = {r.id: reuse.rule_key(dataset, r, request.samples) for r in plan.rules} if dataset and memory else {}
-        reused = {rule: found for rule, key in keys.items() if memory and (found := memory.recall(key))}
-        measured = self._measured(plan, dataset, reused) if dataset else Measurements()
+        request, dataset, source = self.request, plan.dataset, plan.source
+        memory = reuse.TableMemory(self.memory, dataset, plan.rules, request.samples)
+        measured = self._measured(plan, dataset, memory) if dataset else Measurements()
         ages = {rule.id: measured.figures[rule.id] for rule in plan.rules if isinstance(rule, AgeRule)}
         self.extremes |= ages
         if any(isinstance(each, WithheldError) for each in (measured.uncounted, *ages.values())):
@@ -131,37 +130,25 @@ class Examination:
             rule
             for rule, check in zip(plan.rules, checks, strict=True)
             if isinstance(rule, RowRule | KeyRule) and check.failed_rows and check.status != "passed"
-            if not (rule.id in reused and reused[rule.id].samples)
+            if not memory.has_samples(rule)
         ]
         samples = self._samples(plan, dataset, broken, measured) if dataset and broken else {}
-        for check in checks:
-            if memory and check.id not in reused and check.status not in ("error", "skipped") and keys.get(check.id):
-                memory.keep(keys[check.id], measured.figures[check.id], samples.get(check.id, ()))
-        for rule in reused.keys() & samples.keys():  # it had none, since it passed then or they could not be read
-            reused[rule] = replace(reused[rule], samples=samples[rule])
-            if memory and (key := keys[rule]):
-                memory.kept[key] = reused[rule]
-        checks = [replace(check, samples=samples.get(check.id, ())) for check in checks]
-        return [
-            reused[c.id].labelled(c) if c.id in reused and c.status not in ("error", "skipped") else c for c in checks
-        ]
+        return [memory.settled(replace(check, samples=samples.get(check.id, ())), measured) for check in checks]
 
-    def _measured(self, plan: Plan, dataset: Dataset, reused: Mapping[str, reuse.Remembered]) -> Measurements:
-        request, memory = self.request, self.memory
-        if request.account.dry_run and not as_bigquery(dataset.engine):
+    def _measured(self, plan: Plan, dataset: Dataset, memory: reuse.TableMemory) -> Measurements:
+        request = self.request
+        if request.account.dry_run and not isinstance(dataset.engine, Metered):
             withheld = WithheldError(Message("bill.dry_run_elsewhere"))
             return Measurements(figures={rule.id: withheld for rule in plan.rules})
-        key = reuse.count_key(dataset) if memory and plan.window else None
-        rows = found.figure if memory and (found := memory.recall(key)) else None
+        known = memory.recall_rows(dataset) if plan.window else None
         sizes = [rule for rule in plan.rules if plan.window and isinstance(rule, RowCountRule)]
-        rules = [rule for rule in plan.rules if rule.id not in reused and rule not in sizes]
-        known = None if rows is None else int(rows)
+        rules = [rule for rule in plan.rules if rule.id not in memory.recalled and rule not in sizes]
         measured = measure(dataset, rules, request.sql_timeout, always_count=request.count_rows, rows=known)
-        if memory and rows is None and measured.rows is not None:
-            memory.keep(key, measured.rows)
+        if plan.window and known is None and measured.rows is not None:
+            memory.keep_rows(dataset, measured.rows)
         if sizes and plan.whole:  # a promise about the table's size is not one about the window's
             measured.figures |= measure(plan.whole, sizes).figures
-        for rule, earlier in reused.items():
+        for rule, earlier in memory.recalled.items():
             measured.figures[rule] = measured.uncounted or earlier.figure
         return measured
 
@@ -183,7 +170,7 @@ class Examination:
     ) -> dict[str, tuple[Sample, ...]]:
         if self.write:
             _write_failing_rows(dataset, broken, self.write)
-        if as_bigquery(dataset.engine):  # which bills each column, so a key that is not under test is not shown
+        if isinstance(dataset.engine, Metered):  # each column costs, so a key that is not under test is not shown
             read = {name for rule in plan.rules if not isinstance(rule, SettledRule | UnrunRule) for name in rule.needs}
             dataset = replace(dataset, stored_names={k: v for k, v in dataset.stored_names.items() if k in read})
         try:

@@ -13,8 +13,8 @@ from lastro.check.measuring import Measurements, violation
 from lastro.check.rule_kinds import LookupRule, ReadingRule
 from lastro.contract.model import Column
 from lastro.contract.types import DataType
-from lastro.engines.base import Row, function
-from lastro.engines.duckdb import DuckDB, rows_of
+from lastro.engines.base import Row, function, rows_of
+from lastro.engines.duckdb import DuckDB
 from lastro.messages import Message, reworded
 from lastro.pipeline.names import FAULT
 from lastro.results.check import Sample
@@ -141,7 +141,7 @@ def _shown(dataset: Dataset, rule: RowRule | KeyRule, key: Sequence[str]) -> lis
     else:
         shown = [masked(_text(dataset, name), [name]) for name in rule.needs]
     if shown[1:]:
-        pieces = [piece for text in shown for piece in (sql.literal(", "), _or_else(text, "null"))]
+        pieces = [piece for text in shown for piece in (sql.literal(", "), sql.coalesce([text, sql.literal("null")]))]
         shown = [sql.concat(pieces[1:])]
     columns = [*_place(dataset), sql.as_text(shown[0]), *(masked(_text(dataset, name), [name]) for name in key)]
     return [sql.named(column, f"s{at}") for at, column in enumerate(columns)]
@@ -197,8 +197,4 @@ def _place(dataset: Dataset) -> list[exp.Expr]:
 def _text(dataset: Dataset, name: str) -> exp.Expr:
     """A value as text or, where it did not parse, as it was written."""
     text = sql.as_text(sql.column(name))
-    return exp.Coalesce(this=text, expressions=[dataset.written[name].copy()]) if name in dataset.written else text
-
-
-def _or_else(text: exp.Expr, stand_in: str) -> exp.Expr:
-    return exp.Coalesce(this=text, expressions=[sql.literal(stand_in)])
+    return sql.coalesce([text, dataset.written[name]]) if name in dataset.written else text

@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from lastro.check.dataset import Dataset, count_rows
+from lastro.check.dataset import Dataset
 from lastro.engines.base import function
 from lastro.engines.duckdb import DuckDB
 from lastro.engines.repeats import among_repeated
@@ -16,7 +16,7 @@ def has_key(dataset: Dataset, rule: KeyRule) -> exp.Expr:
 
 def surplus_query(dataset: Dataset, rule: KeyRule) -> exp.Select:
     """For an engine that groups well by itself."""
-    groups = dataset.select([sql.named(count_rows(), "copies")], has_key(dataset, rule))
+    groups = dataset.select([sql.named(sql.count_rows(), "copies")], has_key(dataset, rule))
     groups = groups.group_by(*(part.copy() for part in rule.key)).having(sql.template("COUNT(*) > 1"))
     return sql.select([sql.template("COALESCE(SUM(:copies - 1), 0)", copies=sql.column("copies"))], groups)
 

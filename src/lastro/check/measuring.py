@@ -7,11 +7,11 @@ from typing import Any
 from sqlglot import exp
 
 from lastro.check import keys, own_sql
-from lastro.check.dataset import Dataset, count_rows
+from lastro.check.dataset import Dataset
 from lastro.check.rule_kinds import LookupRule, ReadingRule
-from lastro.check.sources.bigquery import facts_of
 from lastro.engines.bigquery.bill import StoppedError
 from lastro.engines.duckdb import DuckDB
+from lastro.engines.metering import facts_of
 from lastro.messages import LastroError
 from lastro.rules import sql
 from lastro.rules.model import AgeRule, KeyRule, QueryRule, RowCountRule, RowRule, Rule
@@ -43,7 +43,7 @@ def measure(
 
     `rows` is the dataset's size, where that is known already.
     """
-    found = Measurements(rows=stored_rows(dataset) if rows is None else rows)
+    found = Measurements(rows=_stored_rows(dataset) if rows is None else rows)
     aggregates: dict[str, exp.Expr] = {}
     computed: dict[str, exp.Expr] = {}  # by name: columns that an aggregate reads twice, and that cost a join
     first_with_key: dict[tuple[exp.Expr, ...], str] = {}
@@ -60,7 +60,7 @@ def measure(
         (aggregates if isinstance(taken, exp.Expr) else found.figures)[rule.id] = taken
     needs_count = always_count or any(isinstance(rule, RowRule | KeyRule | RowCountRule | AgeRule) for rule in rules)
     if aggregates or (needs_count and found.rows is None):
-        found.figures |= _scan(dataset, {_ROWS: count_rows()} | aggregates, computed)
+        found.figures |= _scan(dataset, {_ROWS: sql.count_rows()} | aggregates, computed)
         counted = found.figures.pop(_ROWS)
         if not isinstance(counted, LastroError):
             found.rows = int(counted)
@@ -76,7 +76,7 @@ def measure(
     return found
 
 
-def stored_rows(dataset: Dataset) -> int | None:
+def _stored_rows(dataset: Dataset) -> int | None:
     """From the table's metadata, where that is exact."""
     facts = facts_of(dataset.engine, dataset.stored) if dataset.slice is None else None
     return facts.rows if facts else None
@@ -88,11 +88,11 @@ def _figure_or_aggregate(
     engine = dataset.engine
     match rule:
         case LookupRule():
-            return engine.fetch(dataset.select([count_rows()], violation(dataset, rule)))[0][0]
+            return engine.fetch(dataset.select([sql.count_rows()], violation(dataset, rule)))[0][0]
         case RowRule():
             return sql.count_if(violation(dataset, rule))
         case RowCountRule():
-            return count_rows()
+            return sql.count_rows()
         case AgeRule():
             # As text, since Python has no value for some of an engine's, such as infinity.
             extreme = exp.Max if rule.of == "newest" else exp.Min

@@ -14,8 +14,6 @@ from lastro.check.dataset import Dataset
 from lastro.check.prospect import Prospect
 from lastro.check.request import Request
 from lastro.check.rule_kinds import SettledRule, unrun
-from lastro.check.sources import bigquery_types
-from lastro.check.sources.bigquery import as_bigquery, facts_of
 from lastro.check.sources.opener import ClashError, Opener
 from lastro.check.sources.servers import only_server, server_named
 from lastro.check.sources.source import MissingTableError, Source
@@ -24,6 +22,7 @@ from lastro.check.window import Window, window_for
 from lastro.contract.model import Contract, Server, Table
 from lastro.contract.types import column_type
 from lastro.engines.base import StoredColumn
+from lastro.engines.metering import facts_of
 from lastro.messages import LastroError, Message
 from lastro.rules.compiler import table_rules, with_distinct_ids
 from lastro.rules.constraints import InapplicableError
@@ -119,7 +118,7 @@ class Planner:
                 return self._without_data(table, foreseen, source)
             facts = facts_of(source.engine, source.table)
             partition = facts.partition if facts else None
-            read = readings(bigquery_types.for_rules(table, source.columns) if facts else table, source)
+            read = readings(source.types.for_rules(table, source.columns) if source.types else table, source)
             whole = self._sliced(table, source, read)
             window = window_for(self._request.windows, (table.name, table.stored_name, source.table.name), partition)
             dataset = self._recent(window, partition, table, source, read) if window else whole
@@ -137,14 +136,14 @@ class Planner:
 
     def _rules(self, dataset: Dataset, source: Source, read: dict[str, Reading]) -> Iterator[Rule]:
         contract, table = self._contract, dataset.table
-        if as_bigquery(source.engine):
-            yield from bigquery_types.size_rules(table, source.columns)
-            dataset = replace(dataset, table=bigquery_types.for_shape(table, source.columns))
-            written, table = table, bigquery_types.for_rules(table, source.columns)
+        if types := source.types:
+            yield from types.size_rules(table, source.columns)
+            dataset = replace(dataset, table=types.for_shape(table, source.columns))
+            written, table = table, types.for_rules(table, source.columns)
             contract = replace(contract, tables=tuple(table if each is written else each for each in contract.tables))
         yield from Structure(dataset, source, read, strict=self._request.strict).rules()
-        types = {name: reading.type for name, reading in read.items()}
-        yield from table_rules(contract, table, types, [name for name in read if read[name].is_document])
+        read_as = {name: reading.type for name, reading in read.items()}
+        yield from table_rules(contract, table, read_as, [name for name in read if read[name].is_document])
 
     def _recent(
         self, window: Window, partition: StoredColumn | None, table: Table, source: Source, read: dict[str, Reading]

@@ -1,7 +1,7 @@
 """Figures from an earlier pass, for queries whose SQL and tables have not changed since."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
@@ -9,12 +9,13 @@ from decimal import Decimal
 from sqlglot import exp
 
 from lastro.check import own_sql
-from lastro.check.dataset import Dataset, count_rows
+from lastro.check.dataset import Dataset
 from lastro.check.failures import is_sensitive
-from lastro.check.measuring import violation
-from lastro.check.sources.bigquery import as_bigquery
+from lastro.check.measuring import Measurements, violation
+from lastro.engines.metering import Metered
 from lastro.messages import LastroError, Message, formats
 from lastro.results.check import Check, Sample
+from lastro.rules import sql
 from lastro.rules.model import KeyRule, QueryRule, RowRule, Rule
 
 
@@ -52,14 +53,46 @@ def digest(text: str, version: str | None, *more: object) -> str | None:
     return hashlib.sha256(repr((text, version, more)).encode()).hexdigest()[:32] if version else None
 
 
-def count_key(dataset: Dataset) -> str | None:
-    return _key(dataset, dataset.select([count_rows()]))
+class TableMemory:
+    """What one table's rules recall, and what they leave for the next pass. Without a `memory`, nothing."""
+
+    def __init__(self, memory: Memory | None, dataset: Dataset | None, rules: Sequence[Rule], samples: int) -> None:
+        self._memory = memory
+        self._keys: dict[str, str] = {}
+        if memory and dataset and isinstance(dataset.engine, Metered):
+            self._keys = {rule.id: key for rule in rules if (key := _rule_key(dataset, rule, samples))}
+        self.recalled = {rule: found for rule, key in self._keys.items() if memory and (found := memory.recall(key))}
+
+    def recall_rows(self, dataset: Dataset) -> int | None:
+        found = self._memory.recall(_count_key(dataset)) if self._memory else None
+        return None if found is None or found.figure is None else int(found.figure)
+
+    def keep_rows(self, dataset: Dataset, rows: int) -> None:
+        if self._memory:
+            self._memory.keep(_count_key(dataset), rows)
+
+    def has_samples(self, rule: Rule) -> bool:
+        return rule.id in self.recalled and bool(self.recalled[rule.id].samples)
+
+    def settled(self, check: Check, measured: Measurements) -> Check:
+        """Keeps what was measured, and gives a check that was not its earlier time and samples."""
+        key, earlier = self._keys.get(check.id), self.recalled.get(check.id)
+        if not (self._memory and key) or check.status in ("error", "skipped"):
+            return check
+        if earlier is None:
+            self._memory.keep(key, measured.figures[check.id], check.samples)
+            return check
+        if check.samples:  # it had none, since it passed then or they could not be read
+            earlier = self._memory.kept[key] = replace(earlier, samples=check.samples)
+        return earlier.labelled(check)
 
 
-def rule_key(dataset: Dataset, rule: Rule, samples: int) -> str | None:
+def _count_key(dataset: Dataset) -> str | None:
+    return _key(dataset, dataset.select([sql.count_rows()]))
+
+
+def _rule_key(dataset: Dataset, rule: Rule, samples: int) -> str | None:
     """`None` for a rule that must be measured each time. Limits are not in it, since a figure is judged anew."""
-    if as_bigquery(dataset.engine) is None:
-        return None
     table = dataset.table
     shown = [
         (each.name, is_sensitive(each), {*each.constraints} & {"unique", "primaryKey"} != set())
@@ -76,6 +109,7 @@ def rule_key(dataset: Dataset, rule: Rule, samples: int) -> str | None:
 
 
 def _key(dataset: Dataset, query: exp.Query | str, *more: object) -> str | None:
-    if (engine := as_bigquery(dataset.engine)) is None:
+    engine = dataset.engine
+    if not isinstance(engine, Metered):
         return None
     return digest(query if isinstance(query, str) else engine.render(query), engine.version(query), *more)

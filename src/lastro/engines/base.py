@@ -79,6 +79,10 @@ def time_limit(engine: Engine, seconds: float) -> Iterator[None]:
         watcher.join()
 
 
+def rows_of(table: pa.Table | pa.RecordBatch) -> list[Row]:
+    return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
+
+
 def lowered(tree: exp.Expr, lowerings: Lowerings) -> exp.Expr:
     """A copy of the tree with each primitive in an engine's own terms."""
     root = exp.Paren(this=tree.copy())

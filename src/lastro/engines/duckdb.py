@@ -19,7 +19,7 @@ from sqlglot.errors import UnsupportedError
 
 from lastro.contract.types import DataType
 from lastro.engines import duckdb_sql
-from lastro.engines.base import EngineError, Row, StoredColumn
+from lastro.engines.base import EngineError, Row, StoredColumn, rows_of
 from lastro.messages import LastroError, Message
 from lastro.rules import sql
 
@@ -27,10 +27,11 @@ MIN_MEMORY = 300_000_000
 _ENGINE_SHARE = 0.6  # of the process: Arrow's buffers and numpy's arrays lie outside DuckDB's own limit
 _MEMORY_PER_THREAD = 125_000_000
 _DEFAULT_MEMORY = 600_000_000
+# Options, and the values after which a column's dictionary is given up. Not every reader has v2's encodings.
 _PARQUET_FOR = {
-    "table": "DICTIONARY_SIZE_LIMIT 8192",  # which gives up sooner on a column whose values all differ
-    "index": "PARQUET_VERSION v2, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0",  # not every reader has v2
-    "scratch": "COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 2048",
+    "table": ("COMPRESSION snappy", 8192),
+    "index": ("COMPRESSION uncompressed, PARQUET_VERSION v2", 0),
+    "scratch": ("COMPRESSION uncompressed", 2048),
 }
 _WRITING = re.compile("COPY|INSERT|UPDATE|DELETE|MERGE_INTO|CREATE|EXECUTE|EXTERNAL_RESOURCE|GRAMMAR|CHECKPOINT")
 
@@ -96,15 +97,11 @@ class DuckDB:
         listing = "SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = ? ORDER BY ALL"
         with self._errors():
             found = self._connection.execute(listing, [catalog]).fetchall()
-        return [
-            exp.Table(this=sql.name(name), db=sql.name(home), catalog=sql.name(catalog))
-            for home, name in found
-            if home.lower() == schema.lower()
-        ]
+        return [sql.table(name, home, catalog) for home, name in found if home.lower() == schema.lower()]
 
     def use(self, catalog: str, schema: str) -> None:
         """Make a table's bare name mean the one in this schema, unless a temporary one has it."""
-        self.execute(exp.Use(this=exp.Table(this=sql.name(schema), db=sql.name(catalog))))
+        self.execute(exp.Use(this=sql.table(schema, catalog)))
 
     def set_zone(self, zone: str | None) -> None:
         """So that `ts::date` is the day on that zone's clocks."""
@@ -157,8 +154,11 @@ class DuckDB:
         self, query: exp.Query, path: Path, *, group_rows: int = 122_880, purpose: str = "table"
     ) -> dict[str, Any]:
         """Returns DuckDB's statistics of the file, with its rows as `count`."""
-        options = f"FORMAT parquet, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE {group_rows:d}, RETURN_STATS, "
-        options += _PARQUET_FOR[purpose]
+        packing, distinct = _PARQUET_FOR[purpose]
+        options = (
+            f"FORMAT parquet, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE {group_rows:d}, RETURN_STATS, "
+            f"{packing}, DICTIONARY_SIZE_LIMIT {min(distinct, group_rows // 8):d}"
+        )
         self.queries.append(query)
         with self._errors():
             result = self._connection.execute(
@@ -228,10 +228,6 @@ class DuckDB:
             if isinstance(error, duckdb.OutOfMemoryException):
                 raise EngineError(Message("engine.out_of_memory")) from None
             raise EngineError(Message("engine.failed", cause=_cause(error))) from None
-
-
-def rows_of(table: pa.Table | pa.RecordBatch) -> list[Row]:
-    return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
 
 
 def _operators(steps: list[dict[str, Any]]) -> Iterator[str]:

@@ -7,7 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from lastro.engines.duckdb import DuckDB, rows_of
+from lastro.engines.base import rows_of
+from lastro.engines.duckdb import DuckDB
 from lastro.files import TextTable, open_table
 from lastro.files.avro.table import AvroTable
 from lastro.files.parquet import ParquetTable

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lastro.check.reuse import Remembered, digest
-from lastro.check.sources.bigquery import as_bigquery, facts_of
+from lastro.check.sources.bigquery import as_bigquery
 from lastro.check.window import Window, window_for
 from lastro.dbt import scans
 from lastro.dbt.process import Deadline
@@ -15,6 +15,7 @@ from lastro.dbt.verdicts import Verdict, judged
 from lastro.dbt.workspace import Workspace
 from lastro.engines.base import Engine, EngineError
 from lastro.engines.bigquery.bill import LEAST_BILLED, StoppedError, WithheldError
+from lastro.engines.metering import facts_of
 from lastro.messages import LastroError, Message, Notice, did_you_mean
 from lastro.monitoring.terms import Terms
 from lastro.results.bill import Bill

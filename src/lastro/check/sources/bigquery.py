@@ -8,10 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from sqlglot import exp
-
+from lastro.check.sources import bigquery_types
 from lastro.check.sources.access import Access
-from lastro.check.sources.bigquery_types import never_null
 from lastro.check.sources.databases import open_stored
 from lastro.check.sources.extras import needing_extra
 from lastro.check.sources.servers import Secrets, with_custom_settings
@@ -20,7 +18,6 @@ from lastro.contract.model import Server, Table
 from lastro.engines.base import Engine
 from lastro.engines.bigquery.bill import Account, byte_limit
 from lastro.engines.bigquery.settings import Settings
-from lastro.engines.bigquery.tables import TableFacts
 from lastro.messages import LastroError, Message
 
 if TYPE_CHECKING:
@@ -75,11 +72,6 @@ def as_bigquery(engine: Engine) -> BigQuery | None:
     return cast("BigQuery", engine) if engine.dialect == "bigquery" else None
 
 
-def facts_of(engine: Engine, table: exp.Table) -> TableFacts | None:
-    """`None` on any other engine."""
-    return found.facts(table) if (found := as_bigquery(engine)) else None
-
-
 def connect(access: Access) -> BigQuery:
     account = access.request.account if access.request else Account(task="run")
     settings = _settings(access)
@@ -98,11 +90,13 @@ def open_table(access: Access, table: Table) -> Source:
     )
     if facts := engine.facts(stored):
         label = access.secrets.hidden(f"{stored.db}.{stored.name} ({place})")
-        notices = list(never_null(table, facts.columns)) if facts.is_stored else []
-        return Source(
+        notices = list(bigquery_types.never_null(table, facts.columns)) if facts.is_stored else []
+        source = Source(
             engine=engine, store="database", label=label, table=stored, columns=facts.columns, notices=notices
         )
-    return open_stored(engine, engine.tables(stored), table, place)
+    else:
+        source = open_stored(engine, engine.tables(stored), table, place)
+    return replace(source, types=bigquery_types)
 
 
 def _settings(access: Access) -> Settings:

@@ -42,7 +42,7 @@ class Embedded:
         self.engine.execute(
             exp.Create(this=sql.table(name), kind="VIEW", expression=query.copy(), properties=temporary)
         )
-        return exp.Table(this=sql.name(name), db=sql.name("main"), catalog=sql.name("temp"))
+        return sql.table(name, "main", "temp")
 
     def catalog(self, path: Path) -> str:
         """A database file goes by its own name, as its views and its contract's SQL expect."""

@@ -177,7 +177,7 @@ def _spellings(
     written = [(field, sql.column(names.text(field.name))) for field in fields if survey.is_undeclared(field)]
     tallies = {}
     if written:
-        inner, outer = survey.tallying(written, None)
+        inner, outer = survey.tallying(written)
         [row] = engine.fetch(sql.select(outer, sql.select(inner, texts)))
         tallies = survey.tallies([field for field, _ in written], row)
     try:
