@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -27,6 +27,23 @@ class Node:
         """The value under a key. An empty one counts as absent."""
         child = self.entries().get(key)
         return None if child is None or child.value is None else child
+
+    def attribute(self, key: str) -> Node | None:
+        """As `get`, for a node that need not be a mapping."""
+        return self.get(key) if isinstance(self.value, dict) else None
+
+    def at(self, steps: Iterable[str | int]) -> Node:
+        node = self
+        for step in steps:
+            node = node.items()[step] if isinstance(step, int) else node.entries()[step]
+        return node
+
+    def walk(self) -> Iterator[Node]:
+        """Itself and all that is inside it."""
+        yield self
+        if isinstance(self.value, dict | list):
+            for child in self.value.values() if isinstance(self.value, dict) else self.value:
+                yield from child.walk()
 
     def need(self, key: str) -> Node:
         child = self.get(key)

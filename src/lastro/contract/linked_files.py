@@ -13,10 +13,14 @@ def local_file(link: str, beside: str) -> str:
     name = unquote(link.removeprefix("file://")) if link.startswith("file://") else link
     if not name:
         return os.path.normpath(beside)
-    if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://|[/\\]{2}", name):
-        raise LastroError(Message("ref.remote"))
-    path = os.path.normpath(Path(beside).parent / name)
+    path = path_beside(name, beside)
     # Opening a pipe or a device could wait for ever.
     if not os.path.isfile(path):  # noqa: PTH113 (Path raises on a name that is too long)
         raise LastroError(Message("file.missing", path=path))
     return path
+
+
+def path_beside(name: str, beside: str) -> str:
+    if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://|[/\\]{2}", name):
+        raise LastroError(Message("ref.remote"))
+    return os.path.normpath(Path(beside).parent / name)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -94,12 +94,28 @@ class Element:
     def stored_name(self) -> str:
         return self.physical_name or self.name
 
+    @property
+    def lower_names(self) -> tuple[str, ...]:
+        """Its name and its stored one, each once."""
+        return tuple(dict.fromkeys((self.name.lower(), self.stored_name.lower())))
+
+    @property
+    def parts(self) -> tuple[Column, ...]:
+        """Whatever lies directly inside it."""
+        return self.columns
+
+    def walk(self) -> Iterator[Element]:
+        """Itself and all that is inside it."""
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
     def column(self, name: str) -> Column | None:
         """The column with this name, or else with this physical name, or else with either in another case."""
         return (
             next((column for column in self.columns if column.name == name), None)
             or next((column for column in self.columns if column.physical_name == name), None)
-            or next((c for c in self.columns if name.lower() in (c.name.lower(), c.stored_name.lower())), None)
+            or next((column for column in self.columns if name.lower() in column.lower_names), None)
         )
 
 
@@ -127,7 +143,6 @@ class Column(Element):
 
     @property
     def parts(self) -> tuple[Column, ...]:
-        """Whatever lies directly inside it."""
         return (*self.columns, *filter(None, (self.keys, self.items)))
 
     @property
@@ -186,7 +201,11 @@ class Contract:
         head = (self.version or "").lstrip("vV").partition(".")[0]
         return int(head) if head.isdecimal() and len(head) < 100 else None
 
+    def elements(self) -> Iterator[Element]:
+        """Its tables and columns, nested ones included."""
+        return (element for table in self.tables for element in table.walk())
+
     def table(self, name: str) -> Table | None:
         return next((table for table in self.tables if table.name == name), None) or next(
-            (table for table in self.tables if name.lower() in (table.name.lower(), table.stored_name.lower())), None
+            (table for table in self.tables if name.lower() in table.lower_names), None
         )

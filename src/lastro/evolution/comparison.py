@@ -95,8 +95,7 @@ def _heading_changes(old: Edition, new: Edition, root: Place) -> Iterator[Differ
     if (first := period_of(before)) != (second := period_of(after)):
         rule = "protection-lowered" if second < first else "wording-changed"
         yield changed(rule, at("customProperties"), "deprecationPeriod", f"{first.days}d", f"{second.days}d")
-    rank = Place.of_contract(after, after.location).criticality
-    yield from criticality_changes(root.criticality, rank, at("customProperties"))
+    yield from criticality_changes(before, after, at("customProperties"))
 
 
 def _rule_of_status(old: Contract, new: Contract) -> str:

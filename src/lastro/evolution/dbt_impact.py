@@ -14,7 +14,7 @@ from sqlglot.schema import ensure_schema
 
 from lastro.contract.model import Table
 from lastro.dbt.manifest import Manifest, Resource, load_manifest
-from lastro.evolution.producer.queries import known_dialect, parsed_query, quiet_sqlglot
+from lastro.rules.queries import known_dialect, parsed_query, quiet_sqlglot
 
 _MODELS = ("model", "snapshot")
 _ROW_CLAUSES = (exp.Where, exp.Join, exp.Having, exp.Qualify)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from lastro.contract.model import Column, Contract, Criticality, Element, Table
@@ -22,7 +21,7 @@ class Place:
 
     @classmethod
     def of_contract(cls, old: Contract, location: Location) -> Place:
-        return cls(old.id, location, "low" if _is_low(old) else "ordinary")
+        return cls(old.id, location, own_criticality(old))
 
     @property
     def table(self) -> Table | None:
@@ -36,7 +35,7 @@ class Place:
     def inside(self, element: Element, location: Location, mark: str | None = None) -> Place:
         """`mark` stands for the name of an array's items or a map's parts."""
         path = self.path + mark if mark else f"{self.path}.{element.name}" if self.trail else element.name
-        own = element.criticality if isinstance(element, Column) else "low" if _is_low(element) else "ordinary"
+        own = own_criticality(element)
         criticality = self.criticality if own == "ordinary" else own
         return Place(path, location, criticality, (*self.trail, element))
 
@@ -46,7 +45,8 @@ class Place:
 
     def as_a_whole(self, *contents: Element) -> Place:
         """For a change that takes all that is inside with it."""
-        is_critical = any(column.criticality == "critical" for column in _within(contents or self.trail[-1:]))
+        within = (each for element in contents or self.trail[-1:] for each in element.walk())
+        is_critical = any(own_criticality(each) == "critical" for each in within)
         return replace(self, criticality="critical") if is_critical else self
 
     def at(self, location: Location | None) -> Place:
@@ -68,6 +68,14 @@ class Difference:
         return RULES[self.rule].breaks if self.victims is None else self.victims
 
 
+def own_criticality(owner: Contract | Element) -> Criticality:
+    """Without what it takes from the element around it."""
+    if isinstance(owner, Column):
+        return owner.criticality
+    stated = owner.custom.get("criticality")
+    return "low" if stated and stated.written.lower() == "low" else "ordinary"
+
+
 def changed(
     rule: str, place: Place, what: str, old: str | None, new: str | None, victims: tuple[Party, ...] | None = None
 ) -> Difference:
@@ -83,15 +91,3 @@ def changed(
 
 def _brief(text: str, limit: int = 80) -> str:
     return formats.cut(" ".join(text.split()), limit)
-
-
-def _is_low(owner: Contract | Element) -> bool:
-    stated = owner.custom.get("criticality")
-    return stated is not None and stated.written.lower() == "low"
-
-
-def _within(elements: tuple[Element, ...]) -> Iterator[Column]:
-    for element in elements:
-        if isinstance(element, Column):
-            yield element
-        yield from _within(element.parts if isinstance(element, Column) else element.columns)

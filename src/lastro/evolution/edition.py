@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -39,14 +39,7 @@ class Edition:
     @cached_property
     def _mappings(self) -> dict[int, Mapping[str, Node]]:
         # By identity: an element keeps its node's location object, while many nodes may share a line.
-        return {id(node.location): node.value for node in nodes_in(self.document) if isinstance(node.value, dict)}
-
-
-def nodes_in(node: Node) -> Iterator[Node]:
-    yield node
-    if isinstance(node.value, dict | list):
-        for child in node.value.values() if isinstance(node.value, dict) else node.value:
-            yield from nodes_in(child)
+        return {id(node.location): node.value for node in self.document.walk() if isinstance(node.value, dict)}
 
 
 def meaning(node: Node | None) -> str | None:

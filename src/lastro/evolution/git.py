@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+from lastro.contract.events.ownership import git_environment
 from lastro.contract.yaml_loader import MAX_BYTES
 from lastro.messages import LastroError, Message
 
@@ -103,9 +104,7 @@ class Repository:
 
 
 def _git(folder: Path, *arguments: str, given: bytes = b"") -> bytes:
-    # In a hook git sets these for its own working directory, which is not ours.
-    environment = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_INDEX_FILE")}
-    command = ["git", "--literal-pathspecs", *arguments]
+    command, environment = ["git", "--literal-pathspecs", *arguments], git_environment()
     try:
         return subprocess.run(command, cwd=folder, env=environment, input=given, capture_output=True, check=True).stdout
     except FileNotFoundError:

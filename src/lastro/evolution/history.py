@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from lastro.contract.model import Column, Element
+from lastro.contract.model import Element
 from lastro.contract.yaml_loader import parse_document
 from lastro.evolution.edition import Edition
 from lastro.evolution.git import Repository, Revision
@@ -46,4 +46,4 @@ def _deprecates(elements: Sequence[Element], trail: Sequence[Element]) -> bool:
     found = next((element for element in elements if element.name == trail[0].name), None) if trail else None
     if found is None:
         return False
-    return is_deprecated(found) or _deprecates(found.parts if isinstance(found, Column) else found.columns, trail[1:])
+    return is_deprecated(found) or _deprecates(found.parts, trail[1:])

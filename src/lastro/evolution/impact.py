@@ -72,7 +72,7 @@ class Impact:
         return index
 
     def _contracts(self, files: set[Path], old: Contract, table: Table, column: Element | None) -> Iterator[Consumer]:
-        keys: list[Path | str] = [*sorted(files), table.name.lower(), table.stored_name.lower()]
+        keys: list[Path | str] = [*sorted(files), *table.lower_names]
         for mention in (mention for key in keys for mention in self._mentions.get(key, [])):
             other = mention.edition.contract
             if other.id != old.id and _is_about(mention, old, table, column):
@@ -96,15 +96,11 @@ def _is_about(mention: _Mention, old: Contract, table: Table, column: Element | 
     with suppress(LastroError):
         target = resolve(mention.reference.rpartition("#")[2], old)
         return target.table.name == table.name and (column is None or target.path[0].name == column.name)
-    if not mention.is_source or mention.reference.lower().rpartition(".")[2] not in _names(table):
+    if not mention.is_source or mention.reference.lower().rpartition(".")[2] not in table.lower_names:
         return False
     logic = mention.edition.written_at(mention.element.location).get("transformLogic")
     words = re.findall(r"\w+", logic.written.lower()) if logic else [mention.element.name.lower()]
-    return column is None or not _names(column).isdisjoint(words)
-
-
-def _names(element: Element) -> set[str]:
-    return {element.name.lower(), element.stored_name.lower()}
+    return column is None or any(name in words for name in column.lower_names)
 
 
 def _listed(contract: Contract, place: Place) -> Iterator[Consumer]:
@@ -127,6 +123,6 @@ def _reads(columns: Node | None, place: Place) -> bool:
         return True
     candidates = [place.column] if place.column else place.table.columns
     spellings = {
-        prefix + name for c in candidates for name in _names(c) for prefix in ("", f"{place.table.name}.".lower())
+        prefix + name for c in candidates for name in c.lower_names for prefix in ("", f"{place.table.name}.".lower())
     }
     return any(item.written.lower() in spellings for item in columns.one_or_many())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from lastro.contract.model import Contract, Element, Table
+from lastro.contract.model import Column, Contract, Element, Table
 from lastro.contract.references import resolve
 from lastro.messages import LastroError, Location
 
@@ -48,8 +48,7 @@ def path_of(reference: str, contract: Contract, table: Table | None = None) -> s
 
 def _elements(element: Element, path: str) -> Iterator[tuple[str, Element]]:
     yield path, element
-    items = getattr(element, "items", None)
     for column in element.columns:
         yield from _elements(column, f"{path}.{column.name}")
-    if items:
-        yield from _elements(items, path)
+    if isinstance(element, Column) and element.items:
+        yield from _elements(element.items, path)

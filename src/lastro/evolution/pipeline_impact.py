@@ -27,16 +27,15 @@ class PipelineUses:
                     self._readers.setdefault(table, []).append(root)
 
     def consumers(self, files: set[Path], contract: Contract, table: Table, column: Element | None) -> list[Consumer]:
-        names = {column.name.lower(), column.stored_name.lower()} if column else None
+        names = set(column.lower_names) if column else None
         uses: list[Use] = []
         for root in (root for file in sorted(files) for root in self._writers.get(file, [])):
             with suppress(LastroError):
-                if (root.text_of("table") or table.name).lower() in (table.name.lower(), table.stored_name.lower()):
+                if (root.text_of("table") or table.name).lower() in table.lower_names:
                     uses += list(_expression_uses(root, names, "")) or [
                         (column.name if column else None, root.location)
                     ]
-        bare = dict.fromkeys((table.name.lower(), table.stored_name.lower()))
-        for silver in (*bare, *(f"{name}_v{contract.major}" for name in bare)):
+        for silver in (*table.lower_names, *(f"{name}_v{contract.major}" for name in table.lower_names)):
             for root in self._readers.get(silver, []):
                 with suppress(LastroError):
                     uses += [*_join_uses(root, silver, names), *_query_uses(root, silver, names)]

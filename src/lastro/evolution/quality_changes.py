@@ -42,13 +42,13 @@ class _Check:
         return self.kind, self.body, self.listed, limits, self.rule.severity
 
 
-def is_enforced(rule: Quality) -> bool:
+def _is_enforced(rule: Quality) -> bool:
     return rule.severity == "error" and not isinstance(rule.measure, Prose)
 
 
 def rejects_nulls(column: Column) -> bool:
     """Whether it may fail on rows that were written before it existed."""
-    return column.required or any(is_enforced(rule) and not _tolerates_nulls(rule) for rule in column.quality)
+    return column.required or any(_is_enforced(rule) and not _tolerates_nulls(rule) for rule in column.quality)
 
 
 def _threshold(rule: Quality) -> Threshold | None:
@@ -67,7 +67,7 @@ def _tolerates_nulls(rule: Quality) -> bool:
 
 def with_values_as_enum(column: Column) -> Column:
     """Before ODCS 3.2, allowed values could be written only as a rule."""
-    for rule in () if "enum" in column.constraints else filter(is_enforced, column.quality):
+    for rule in () if "enum" in column.constraints else filter(_is_enforced, column.quality):
         if isinstance(rule.measure, Metric) and rule.measure.arguments.keys() == {"validValues"}:
             threshold = _threshold(rule)
             if rule.measure.name == "invalidValues" and threshold and threshold.tolerates_none:
@@ -98,7 +98,7 @@ def quality_changes(
         yield from unmodelled_changes("quality", before.rule.location, after.rule.location, editions, here)
     for check in found.removed:
         rule = "wording-changed" if check.kind == "text" else "quality-removed"
-        yield changed(rule, place, "quality", check.text, None, None if is_enforced(check.rule) else ())
+        yield changed(rule, place, "quality", check.text, None, None if _is_enforced(check.rule) else ())
     for check in found.added:
         yield changed(_rule_of_added(check), place.at(check.rule.location), "quality", None, check.text)
 
@@ -106,13 +106,13 @@ def quality_changes(
 def _rule_of_added(check: _Check) -> str:
     if check.kind == "text":
         return "wording-changed"
-    if not is_enforced(check.rule):
+    if not _is_enforced(check.rule):
         return "advisory-changed"
     return "unknown-change" if check.kind == "custom" else "quality-added"
 
 
 def _altered(old: _Check, new: _Check, place: Place) -> Iterator[Difference]:
-    was_enforced, is_now = is_enforced(old.rule), is_enforced(new.rule)
+    was_enforced, is_now = _is_enforced(old.rule), _is_enforced(new.rule)
     victims: tuple[Party, ...] | None = None
     if old.kind == new.kind == "text":
         return  # its description is compared as wording

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from lastro.contract.model import Column, Element, Table
+from lastro.contract.model import Column, Contract, Element, Table
 from lastro.evolution.catalog import READERS, WRITERS
 from lastro.evolution.constraint_changes import constraint_changes
 from lastro.evolution.custom_changes import DCS_COPIES, custom_changes
-from lastro.evolution.difference import Difference, Place, changed
+from lastro.evolution.difference import Difference, Place, changed, own_criticality
 from lastro.evolution.edition import Edition, meaning
 from lastro.evolution.pairing import Pairing, pair_elements
 from lastro.evolution.policy import is_deprecated
@@ -172,21 +172,18 @@ class SchemaWalk:
             yield Difference("deprecated", at("deprecated"), Message("diff.deprecated", path=place.path))
         elif is_deprecated(old) and not is_deprecated(new):
             yield changed("wording-changed", at("deprecated"), "deprecated", "true", "false")
-        yield from criticality_changes(_rank(old), _rank(new), at("criticalDataElement"))
+        yield from criticality_changes(old, new, at("criticalDataElement"))
         is_dcs = any(edition.contract.format == "dcs" for edition in self._editions)
         yield from custom_changes(old.custom, new.custom, place, DCS_COPIES if is_dcs else ())
         yield from quality_changes(old, new, self._editions, place, renames)
         yield from unmodelled_changes(scope, old.location, new.location, self._editions, place)
 
 
-def criticality_changes(old: str, new: str, place: Place) -> Iterator[Difference]:
-    if old != new:
-        is_lower = _RANKS.index(new) < _RANKS.index(old)
-        yield changed("protection-lowered" if is_lower else "wording-changed", place, "criticality", old, new)
-
-
-def _rank(element: Element) -> str:
-    return Place("", element.location).inside(element, element.location).criticality
+def criticality_changes(old: Contract | Element, new: Contract | Element, place: Place) -> Iterator[Difference]:
+    was, now = own_criticality(old), own_criticality(new)
+    if was != now:
+        is_lower = _RANKS.index(now) < _RANKS.index(was)
+        yield changed("protection-lowered" if is_lower else "wording-changed", place, "criticality", was, now)
 
 
 def _renaming(old: Element, new: Element) -> tuple[str, str] | None:

@@ -17,7 +17,7 @@ from lastro.contract.events.formats import EventFormat
 from lastro.contract.events.recognition import SUFFIXES, format_by_suffix, format_found
 from lastro.contract.loading import event_format_of, is_contract
 from lastro.contract.yaml_loader import MAX_BYTES, parse_document
-from lastro.evolution.edition import Edition, nodes_in
+from lastro.evolution.edition import Edition
 from lastro.evolution.git import Repository
 from lastro.messages import LastroError, Location
 
@@ -152,7 +152,7 @@ def _with_linked_files(root: Node, name: str, load: Callable[[str], Node]) -> No
     """The reader would follow a `$ref` to today's file, so the files of the same commit are set inside the document."""
     names, documents = [name], [root]
     for at, document in enumerate(documents):  # it grows as links are found
-        for node in nodes_in(document):
+        for node in document.walk():
             if isinstance(node.value, dict) and (ref := node.value.get("$ref")) and "://" not in ref.written:
                 file, _, pointer = ref.written.partition("#")
                 target = posixpath.normpath(posixpath.join(posixpath.dirname(names[at]), file)) if file else names[at]

@@ -26,15 +26,15 @@ def findings(schema: Schema) -> Iterator[Finding]:
 
 def _of_type(schema: Schema) -> Iterator[Finding]:
     if schema.name:
-        for node in filter(None, map(schema.attribute, ("name", "namespace"))):
+        for node in filter(None, map(schema.node.attribute, ("name", "namespace"))):
             yield from _of_name(node, node.written.removeprefix(".").split(".") if node.written else [])
     if schema.kind == "enum":
         for node in schema.node.items_of("symbols"):
             yield from _of_name(node, [node.written])
-        if (default := schema.attribute("default")) and not schema.fallback:
+        if (default := schema.node.attribute("default")) and not schema.fallback:
             message = Message("avro.bad_default", value=spelled(default), type=schema.name)
             yield Finding("avro-invalid-default", "error", message, default.location)
-    if (logical := schema.attribute("logicalType")) and not schema.logical:
+    if (logical := schema.node.attribute("logicalType")) and not schema.logical:
         yield from _of_logical_type(schema, logical)
     yield from _near_misses(schema.node, _TYPE_KEYS)
 

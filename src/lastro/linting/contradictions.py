@@ -10,7 +10,6 @@ from lastro.contract.document import Node
 from lastro.contract.model import Column, Contract, Element, Metric, Quality, Server, ServiceLevel, Table, Values
 from lastro.contract.types import DataType, column_type, logical_kind, parse_type
 from lastro.linting.catalog import finding
-from lastro.linting.elements import elements
 from lastro.messages import LastroError, Message
 from lastro.results.lint import Finding
 from lastro.rules.values import number, typed_value
@@ -39,7 +38,7 @@ def contradictions(contract: Contract) -> Iterator[Finding]:
         yield finding("duplicate-name", message, twin.location)
     yield from _repeated_ids(contract.service_levels)
     yield from _siblings(contract.tables)
-    for element in elements(contract):
+    for element in contract.elements():
         yield from _siblings(element.columns)
         yield from _repeated_ids(element.quality)
         for quality in element.quality:

@@ -73,9 +73,8 @@ def _against_metaschema(document: Node, schema: JsonSchema) -> list[Finding]:
 def _breaches(document: Node, draft: int) -> Iterator[Finding]:
     validator = validators.validator_for({"$schema": keywords.METASCHEMAS[draft]})
     for outer in validator(validator.META_SCHEMA).iter_errors(_as_the_library_reads(document)):
-        error, node = best_match([outer]), document
-        for step in error.absolute_path:
-            node = node.items()[step] if isinstance(step, int) else node.entries()[step]
+        error = best_match([outer])
+        node = document.at(error.absolute_path)
         demand = f"{error.validator}: {brief(error.validator_value)}"
         message = Message(
             "json.lint.metaschema", key=node.key or "$", draft=title_of(draft), value=brief(node.plain()), demand=demand
@@ -176,8 +175,8 @@ def _forbids(schema: Schema, name: str) -> bool:
 
 def _impossible_values(schema: Schema) -> Iterator[Finding]:
     given = [*(schema.written["enum"].items() if "enum" in schema else ()), schema.written.get("const")]
-    examples = schema.note("examples")
-    for node in filter(None, [*given, schema.note("default"), *(examples.one_or_many() if examples else ())]):
+    examples = schema.node.attribute("examples")
+    for node in filter(None, [*given, schema.node.attribute("default"), *(examples.one_or_many() if examples else ())]):
         try:
             error = next(validator_of(schema).iter_errors(node.plain()), None)
         except (LastroError, RecursionError):

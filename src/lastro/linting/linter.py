@@ -137,7 +137,7 @@ class Linter:
 
     def _pipeline(self, root: Node) -> Iterator[Finding]:
         """Its contract is checked with it, and keeps its own mistakes."""
-        named = root.value.get("contract") if isinstance(root.value, dict) else None
+        named = root.attribute("contract")
         if named is None or not named.written:
             yield from pipeline_findings(root, None)
             return

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from lastro.contract.model import Contract, Metric, Quality
 from lastro.linting.catalog import finding
 from lastro.linting.contradictions import reversed_ranges
-from lastro.linting.elements import elements
 from lastro.messages import Location, Message
 from lastro.results.lint import Finding
 from lastro.rules.compiler import table_rules
@@ -36,7 +35,7 @@ def passed_over(contract: Contract) -> Iterator[Finding]:
 
 def unrunnable(contract: Contract) -> Iterator[Finding]:
     """Prose is left out, since its author knows that it is prose."""
-    written = {quality.location: quality for element in elements(contract) for quality in element.quality}
+    written = {quality.location: quality for element in contract.elements() for quality in element.quality}
     seen = set()
     for table in contract.tables:
         for rule in table_rules(contract, table):

@@ -1,20 +1,18 @@
 """Parses the query of each `sql` rule, in the dialect of the contract's servers."""
 
-import logging
 import re
 from collections.abc import Iterator
 
-import sqlglot
 from sqlglot import exp
 from sqlglot.errors import ParseError
 
 from lastro.contract.model import Contract, Query
 from lastro.linting.catalog import finding
-from lastro.linting.elements import elements
 from lastro.messages import Message
 from lastro.results.lint import Finding
 from lastro.rules import sql
 from lastro.rules.placeholders import filled
+from lastro.rules.queries import parsed_statements
 
 _DIALECTS = {
     **{name: name for name in "athena bigquery clickhouse databricks dremio exasol hive mysql oracle postgres".split()},  # noqa: SIM905
@@ -31,7 +29,7 @@ _WRITES = (exp.DML, exp.DDL, exp.Into)
 
 def query_findings(contract: Contract) -> Iterator[Finding]:
     of_servers = [_DIALECTS.get(server.type.lower()) for server in contract.servers]
-    for element in elements(contract):
+    for element in contract.elements():
         for quality in element.quality:
             if isinstance(query := quality.measure, Query):
                 stated = [_DIALECTS.get(query.dialect.lower())] if query.dialect else of_servers
@@ -50,19 +48,13 @@ def _problem_in(query: str, dialect: str) -> Message | None:
     text = re.sub(
         r"\$\{[^{}]*\}", "variable", filled(query, dialect, sql.table("table"), sql.column("column"), _ANY_TABLE)
     )
-    logger = logging.getLogger("sqlglot")  # it warns of every statement that it does not know
-    was_disabled, logger.disabled = logger.disabled, True
     try:
-        statements = [
-            each for each in sqlglot.parse(text, read=dialect) if each and not isinstance(each, exp.Semicolon)
-        ]
+        statements = parsed_statements(text, dialect)
     except ParseError as error:
         near = error.errors[0].get("highlight") if error.errors else None
         return Message("lint.sql_syntax", dialect=dialect, near=Message("lint.sql_near", text=near) if near else None)
     except Exception:  # on odd input sqlglot raises all sorts, from RecursionError to AttributeError
         return Message("lint.sql_syntax", dialect=dialect, near=None)
-    finally:
-        logger.disabled = was_disabled
     if len(statements) != 1 or not isinstance(statements[0], exp.Query) or statements[0].find(*_WRITES):
         return Message("lint.sql_not_query")
     return None if statements[0].selects else Message("lint.sql_not_query")

@@ -6,13 +6,12 @@ from pathlib import Path
 from lastro.contract.model import Contract
 from lastro.contract.references import resolve
 from lastro.linting.catalog import finding
-from lastro.linting.elements import elements
 from lastro.messages import LastroError, Message
 from lastro.results.lint import Finding
 
 
 def reference_findings(contract: Contract, load: Callable[[Path], Contract]) -> Iterator[Finding]:
-    for element in elements(contract):
+    for element in contract.elements():
         for link in element.relationships:
             causes = set()  # a composite key into a table that is missing is one mistake
             for reference in link.targets:

@@ -118,7 +118,7 @@ class _Explainer:
         self._root = root
         self._error = error
         self._steps: Steps = tuple(error.absolute_path)
-        self._node = _at(root, self._steps)
+        self._node = root.at(self._steps)
 
     def breaches(self) -> Iterator[Breach]:
         error, node = self._error, self._node
@@ -230,36 +230,23 @@ class _Explainer:
     ) -> Breach:
         places = [(*self._steps, key) for key in keys] or [self._steps]
         explains = frozenset(line for steps in places for line in _explained(self._root, steps, wanted))
-        return Breach(finding(rule, message, _at(self._root, places[0]).location), places[0], explains, stray, wanted)
-
-
-def _at(node: Node, steps: Steps) -> Node:
-    for step in steps:
-        node = node.items()[step] if isinstance(step, int) else node.entries()[step]
-    return node
+        return Breach(finding(rule, message, self._root.at(places[0]).location), places[0], explains, stray, wanted)
 
 
 def _explained(root: Node, steps: Steps, wanted: str | None) -> Iterator[Location]:
     """A mistake in a rule spoils that rule, and a mistake in a column's type spoils its options."""
-    node = _at(root, steps)
+    node = root.at(steps)
     yield node.location
     lists = [at for at, step in enumerate(steps) if step in _RULE_LISTS]
     if lists and steps[-1] != "dimension":
-        yield from _lines(_at(root, steps[: lists[-1] + 2]))
+        yield from (each.location for each in root.at(steps[: lists[-1] + 2]).walk())
     elif "enum" in steps:
-        yield _at(root, steps[: steps.index("enum") + 1]).location
+        yield root.at(steps[: steps.index("enum") + 1]).location
     if wanted or "logicalType" in steps[-1:]:
-        entry = node if wanted and isinstance(node.value, dict) and wanted not in steps[-1:] else _at(root, steps[:-1])
+        entry = node if wanted and isinstance(node.value, dict) and wanted not in steps[-1:] else root.at(steps[:-1])
         yield entry.location
         if "logicalType" in (wanted, *steps[-1:]) and (options := entry.get("logicalTypeOptions")):
-            yield from _lines(options)
-
-
-def _lines(node: Node) -> Iterator[Location]:
-    yield node.location
-    for child in node.value.values() if isinstance(node.value, dict) else node.one_or_many():
-        if child is not node:
-            yield from _lines(child)
+            yield from (each.location for each in options.walk())
 
 
 def _without_consequences(found: list[Breach]) -> list[Breach]:

@@ -35,16 +35,13 @@ class Schema:
     size: int = 0
     parts: tuple[Schema, ...] = ()  # a union's branches, an array's items or a map's values
 
-    def attribute(self, key: str) -> Node | None:
-        return self.node.get(key) if isinstance(self.node.value, dict) else None
-
     def text(self, key: str) -> str | None:
-        node = self.attribute(key)
+        node = self.node.attribute(key)
         return node.value if node and isinstance(node.value, str) else None
 
     @property
     def location(self) -> Location:
-        return (self.attribute("name") or self.node).location if self.name else self.node.location
+        return (self.node.attribute("name") or self.node).location if self.name else self.node.location
 
     @property
     def short_name(self) -> str:
@@ -75,7 +72,7 @@ class Schema:
     @property
     def digits(self) -> tuple[int, int] | None:
         """A decimal's precision and scale, when they make sense."""
-        precision, scale = (node.value if (node := self.attribute(key)) else 0 for key in ("precision", "scale"))
+        precision, scale = (node.value if (node := self.node.attribute(key)) else 0 for key in ("precision", "scale"))
         if type(precision) is not int or type(scale) is not int or precision < 1 or not 0 <= scale <= precision:
             return None
         is_too_long = self.kind == "fixed" and precision > (8 * min(self.size, 10**6) - 1) * math.log10(2)

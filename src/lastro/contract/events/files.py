@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
 from lastro.contract.document import Node
+from lastro.contract.linked_files import path_beside
 from lastro.contract.yaml_loader import MAX_BYTES, parse_document
 from lastro.messages import LastroError, Location, Message, os_error
 
@@ -41,17 +41,12 @@ class Files(ABC):
     def linked(self, link: str, beside: str) -> str:
         """The path of the file that `beside` refers to. An empty link is that file itself."""
         name = unquote(link.removeprefix("file://"))
-        if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://|[/\\]{2}", name):
-            raise LastroError(Message("ref.remote"))
-        return os.path.normpath(Path(beside).parent / name) if name else beside
+        return path_beside(name, beside) if name else beside
 
     def imported(self, name: str, beside: str) -> str | None:
         """The file that is named from a root, which is the nearest folder above `beside` that has it."""
-        folder = Path(beside).parent
-        for height in range(len(Path(os.path.abspath(folder)).parts)):  # noqa: PTH100
-            if self.find(path := os.path.normpath(folder.joinpath(*[".."] * height, name))) is not None:
-                return path
-        return None
+        paths = (os.path.normpath(folder / name) for folder in folders_above(beside))
+        return next((path for path in paths if self.find(path) is not None), None)
 
     def neighbours(self, path: str, suffix: str) -> list[str]:
         """The other files that may define a name which this one uses."""
@@ -96,3 +91,9 @@ class Held(Files):
 
 def is_searched(folder_name: str) -> bool:
     return not folder_name.startswith(".") and folder_name not in FOREIGN_FOLDERS
+
+
+def folders_above(path: str) -> Iterator[Path]:
+    """The file's own first, and each spelled from there, so that a relative path stays relative."""
+    folder = Path(path).parent
+    return (folder.joinpath(*[".."] * height) for height in range(len(Path(os.path.abspath(folder)).parts)))  # noqa: PTH100

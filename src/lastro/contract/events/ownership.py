@@ -33,6 +33,11 @@ def foreign(root: Path, searched: Mapping[str, str]) -> set[str]:
     return in_submodules | {name for name, folder in searched.items() if is_foreign(name, folder)}
 
 
+def git_environment() -> dict[str, str]:
+    """In a hook git sets these two for its own working directory, which is not ours."""
+    return {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_INDEX_FILE")}
+
+
 def _is_in_submodule(root: Path, name: str, folder: str) -> bool:
     between = PurePath(name).relative_to(folder).parents[:-1]
     return any((root / folder / each / ".git").is_file() for each in between)
@@ -40,12 +45,12 @@ def _is_in_submodule(root: Path, name: str, folder: str) -> bool:
 
 def _git(folder: Path, command: Sequence[str], names: Sequence[str]) -> list[str]:
     """Nothing, where there is no git or no repository."""
-    # In a hook git sets these for its own working directory, which is not ours.
-    environment = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_INDEX_FILE")}
     arguments = ["git", command[0], "-z", "--stdin", *command[1:]]
     given = b"".join(os.fsencode(name) + b"\0" for name in names)
     try:
-        ran = subprocess.run(arguments, cwd=folder, env=environment, input=given, capture_output=True, check=False)
+        ran = subprocess.run(
+            arguments, cwd=folder, env=git_environment(), input=given, capture_output=True, check=False
+        )
     except OSError:
         return []
     return [os.fsdecode(each) for each in ran.stdout.split(b"\0")[:-1]]

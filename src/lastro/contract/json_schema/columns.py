@@ -23,7 +23,7 @@ _MAX_COLUMNS = 5_000  # references that fan out could unfold into millions
 
 def as_contract(schema: JsonSchema) -> Contract:
     root = schema.usable()
-    stated, title = origin_of(root), root.note("title")
+    stated, title = origin_of(root), root.node.attribute("title")
     tables = tuple(_table(name, each) for name, each in tables_of(schema).items())
     return Contract(
         id=stated.text_of("id") or _name_of(root, schema.stem),
@@ -67,7 +67,7 @@ def _table(name: str, schema: Schema) -> Table:
 
 def _name_of(schema: Schema, stem: str) -> str:
     """A title that is a name rather than a phrase, or else the file's."""
-    title = schema.note("title")
+    title = schema.node.attribute("title")
     is_name = title and re.fullmatch(r"[\w-]+", title.written)
     return origin_of(schema).text_of("name") or (title.written if title and is_name else re.sub(r"[^\w-]", "_", stem))
 
@@ -115,7 +115,9 @@ class _Shape:
         return parts[0].written[keyword] if parts else None
 
     def text(self, keyword: str) -> str | None:
-        return next((node.written for part in self.parts if (node := part.note(keyword)) and node.written), None)
+        return next(
+            (node.written for part in self.parts if (node := part.node.attribute(keyword)) and node.written), None
+        )
 
     def unheld(self) -> Iterator[Quality]:
         for part in self.parts:

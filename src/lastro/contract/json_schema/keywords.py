@@ -74,7 +74,7 @@ def hides_siblings(node: Node, draft: int) -> bool:
 
 
 def draft_of(node: Node, inherited: int) -> int:
-    stated = node.value.get("$schema") if isinstance(node.value, dict) else None
+    stated = node.attribute("$schema")
     named = re.search(r"json-schema\.org/draft[-/]([0-9]+)", stated.written) if stated else None
     if not stated or not named:
         return inherited

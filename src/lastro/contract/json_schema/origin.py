@@ -17,7 +17,7 @@ _ARGUMENTS: dict[str, dict[str, str | None]] = {
 
 
 def origin_of(schema: Schema) -> Node:
-    return schema.note(ORIGIN) or Node({}, schema.node.location)
+    return schema.node.attribute(ORIGIN) or Node({}, schema.node.location)
 
 
 def limits_of(physical_type: str | None, json_type: str | None) -> dict[str, int]:
@@ -26,8 +26,8 @@ def limits_of(physical_type: str | None, json_type: str | None) -> dict[str, int
     if physical and json_type == "string" and physical.length is not None:
         return {"maxLength": physical.length}
     if physical and json_type == "integer" and physical.kind == "integer" and physical.bits:
-        low = 0 if physical.unsigned else -(2 ** (physical.bits - 1))
-        return {"minimum": low, "maximum": low + 2**physical.bits - 1} if physical.bits < 64 or not low else {}
+        low, high = physical.integer_range
+        return {"minimum": low, "maximum": high} if physical.bits < 64 or not low else {}
     return {}
 
 

@@ -45,10 +45,6 @@ class Schema(dict[str, Any]):
     def line_of(self, keyword: str) -> Location:
         return self.written.get(keyword, self.node).location
 
-    def note(self, keyword: str) -> Node | None:
-        """An annotation, such as `title`."""
-        return self.node.get(keyword) if isinstance(self.node.value, dict) else None
-
     def in_place(self) -> Iterator[Schema]:
         """The subschemas that are about the same value."""
         for keyword in ("allOf", "anyOf", "oneOf"):

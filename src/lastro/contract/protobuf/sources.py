@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
-from lastro.contract.events.files import Disk, Files
+from lastro.contract.events.files import Disk, Files, folders_above
 from lastro.contract.events.ownership import VENDOR_FOLDERS
 from lastro.contract.yaml_loader import decode
 from lastro.messages import LastroError, Location, Message
@@ -111,9 +111,8 @@ class _Gatherer:
         return self._source(name, data) if (data := installed or _CONFLUENT.get(name)) else None
 
     def _vendored(self, name: str, beside: str) -> str | None:
-        folder = Path(beside).parent
-        for height in range(len(Path(os.path.abspath(folder)).parts)):  # noqa: PTH100
-            roots = (os.path.normpath(folder.joinpath(*[".."] * height, each)) for each in VENDOR_FOLDERS)
+        for folder in folders_above(beside):
+            roots = (os.path.normpath(folder / each) for each in VENDOR_FOLDERS)
             if found := _only_one([path for root in roots for path in self._files.under(root, ".proto")], name):
                 return found
         return None

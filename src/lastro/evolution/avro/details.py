@@ -60,7 +60,7 @@ def named(old: Schema, new: Schema, spot: Spot) -> Iterator[SchemaChange]:
         yield at.change("size-changed", message, writers=_NEW_FIELD, readers=_NEW_FIELD, old=old.size, new=new.size)
     if new.kind == "enum":
         yield from _symbols(old, new, spot.at(new.node.need("symbols").location))
-        yield from _default(old.fallback, new.fallback, spot.at((new.attribute("default") or new).location))
+        yield from _default(old.fallback, new.fallback, spot.at((new.node.attribute("default") or new).location))
     yield from _aliases(old.aliases, new.aliases, old.name == new.name, spot)
     yield from _doc(old.text("doc"), new.text("doc"), spot)
 

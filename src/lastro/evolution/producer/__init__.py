@@ -61,7 +61,7 @@ def _from_server(name: str, contracts: Sequence[Contract]) -> Delivery:
 
 
 def _checked(dialect: str) -> str:
-    from lastro.evolution.producer.queries import DIALECTS, known_dialect
+    from lastro.rules.queries import DIALECTS, known_dialect
 
     if known := known_dialect(dialect):
         return known

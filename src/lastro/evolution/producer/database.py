@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
@@ -158,19 +158,16 @@ def _postgres(settings: Mapping[str, str], location: Location) -> Iterator[_Data
         yield _Database(location, _ask(engine, _POSTGRES_TABLES), columns)
 
 
-@contextmanager
-def _file(path: Path, location: Location) -> Iterator[_Database]:
-    with (_duckdb if signature(path)[8:] == b"DUCK" else _sqlite)(path, location) as database:
-        yield database
+def _file(path: Path, location: Location) -> AbstractContextManager[_Database]:
+    return (_duckdb if signature(path)[8:] == b"DUCK" else _sqlite)(path, location)
 
 
 @contextmanager
 def _duckdb(path: Path, location: Location) -> Iterator[_Database]:
     from lastro.engines.duckdb import DuckDB
 
-    catalog = (
-        "source" if path.stem.lower() in ("main", "memory", "system", "temp") else path.stem
-    )  # as its views expect
+    # Its views expect it under its own name.
+    catalog = "source" if path.stem.lower() in ("main", "memory", "system", "temp") else path.stem
 
     def columns(schema: str, name: str) -> list[DeliveredColumn]:
         nullable: dict[str, bool | None] = dict(

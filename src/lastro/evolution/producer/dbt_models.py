@@ -13,10 +13,10 @@ from lastro.dbt.manifest import Manifest, Resource
 from lastro.evolution.producer.dbt_lines import SourceLines
 from lastro.evolution.producer.delivery import Delivered, DeliveredColumn, Delivery, Gone, Unresolved
 from lastro.evolution.producer.projection import Output, Projector, Shape
-from lastro.evolution.producer.queries import known_dialect, parsed_query
 from lastro.evolution.producer.targets import Target, gathered, targets_of
 from lastro.evolution.producer.type_names import type_in
 from lastro.messages import LastroError, Location, Message, Notice
+from lastro.rules.queries import known_dialect, parsed_query
 
 BUILT = ("model", "snapshot", "seed")
 _SNAPSHOT_COLUMNS = ("dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to")

@@ -3,16 +3,15 @@
 import re
 from dataclasses import replace
 
-from lastro.contract.types import BOOLEAN, DOUBLE, STRING, TIMESTAMP, DataType, parse_type
+from lastro.contract.types import BOOLEAN, DOUBLE, NAIVE, STRING, TIMESTAMP, DataType, parse_type
 
-_NAIVE = DataType("timestamp", zoned=False)
 _ANY_WIDTH = DataType("integer")
 _BINARY = DataType("binary")
 _WIDE_INTEGERS = dict.fromkeys(("int", "integer", "bigint", "smallint", "tinyint"), _ANY_WIDTH)
 _OWN_MEANINGS: dict[str, dict[str, DataType]] = {
     "postgres": {
         "float": DOUBLE,
-        "timestamp": _NAIVE,
+        "timestamp": NAIVE,
         "char": replace(STRING, length=1),
         "character": replace(STRING, length=1),
         "serial2": DataType("integer", bits=16),
@@ -34,11 +33,11 @@ _OWN_MEANINGS: dict[str, dict[str, DataType]] = {
         "float": DOUBLE,
         **dict.fromkeys(("timestamp", "rowversion", "image"), _BINARY),
     },
-    "duckdb": {"timestamp": _NAIVE, "float": DataType("double", bits=32)},
+    "duckdb": {"timestamp": NAIVE, "float": DataType("double", bits=32)},
     "sqlite": {**_WIDE_INTEGERS, "real": DOUBLE},
     "snowflake": {**_WIDE_INTEGERS, "real": DOUBLE},
-    "bigquery": {**_WIDE_INTEGERS, "timestamp": TIMESTAMP, "datetime": _NAIVE},
-    "oracle": {"date": _NAIVE, "binary_double": DOUBLE, "raw": _BINARY},
+    "bigquery": {**_WIDE_INTEGERS, "timestamp": TIMESTAMP, "datetime": NAIVE},
+    "oracle": {"date": NAIVE, "binary_double": DOUBLE, "raw": _BINARY},
 }
 # The precision and scale of a decimal that states none. In PostgreSQL it has no limit.
 _BARE_DECIMALS = {

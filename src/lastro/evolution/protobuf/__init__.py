@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from lastro.contract.protobuf.model import Definition, MessageType, ProtoFile, ProtoSet
 from lastro.evolution.events.change import SchemaChange
-from lastro.evolution.protobuf.enums import enum_changes, reserved_changes
+from lastro.evolution.protobuf.enums import enum_changes
 from lastro.evolution.protobuf.fields import FieldComparison
+from lastro.evolution.protobuf.numbering import reserved_changes
 from lastro.evolution.protobuf.rules import change, setting_changed
 from lastro.messages import Location, Message
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from lastro.contract.protobuf.model import Default, Field, MessageType, ProtoSet
 from lastro.evolution.catalog import READERS
 from lastro.evolution.events.change import SchemaChange
-from lastro.evolution.protobuf.enums import removal
+from lastro.evolution.protobuf.numbering import removal, renumbering
 from lastro.evolution.protobuf.rules import change, setting_changed
 from lastro.messages import Message
 
@@ -35,9 +35,7 @@ class FieldComparison:
         for number, was in old.fields.items():
             path = f"{name}.{was.name}"
             if (moved := by_name.get(was.name)) and moved.number != number:
-                rule = "proto-number-retired" if new.reserves(number) else "proto-field-renumbered"
-                safe_way = Message("proto.way.keep_number", number=number)
-                yield setting_changed(rule, path, moved.location, "number", (str(number), str(moved.number)), safe_way)
+                yield renumbering("field", path, number, moved, new)
             if now := new.fields.get(number):
                 yield from self._kept(path, was, now)
             else:

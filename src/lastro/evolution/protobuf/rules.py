@@ -44,13 +44,7 @@ def change(
 
 
 def setting_changed(
-    rule: str,
-    path: str,
-    location: Location,
-    what: str,
-    sides: tuple[str, str],
-    safe_way: Message | None,
-    breaks: tuple[Party, ...] | None = None,
+    rule: str, path: str, location: Location, what: str, sides: tuple[str, str], safe_way: Message | None
 ) -> SchemaChange:
     message = Message("diff.setting_changed", what=what, path=path, old=sides[0], new=sides[1])
-    return change(rule, path, location, message, safe_way, sides=sides, breaks=breaks)
+    return change(rule, path, location, message, safe_way, sides=sides)

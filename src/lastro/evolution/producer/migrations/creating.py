@@ -12,8 +12,8 @@ from lastro.evolution.producer.migrations.relation import Column, Relation
 from lastro.evolution.producer.migrations.statements import Statement
 from lastro.evolution.producer.migrations.tokens import Cursor, Token, UnreadableError
 from lastro.evolution.producer.projection import Output, Projector, Shape
-from lastro.evolution.producer.queries import parsed_query
 from lastro.messages import Message, Notice
+from lastro.rules.queries import parsed_query
 
 _AFTER_QUERY = (
     "WITH DATA", "WITH NO", "WITH CHECK", "WITH LOCAL CHECK", "WITH CASCADED", "WITH READ ONLY", "ON CONFLICT",

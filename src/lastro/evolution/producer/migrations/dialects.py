@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lastro.contract.model import Contract
 from lastro.evolution.producer.migrations.scripts import read_text
-from lastro.evolution.producer.queries import known_dialect
+from lastro.rules.queries import known_dialect
 
 _SETTINGS = {"migration_lock.toml": r'provider\s*=\s*"(\w+)"', "sqitch.conf": r"engine\s*=\s*(\w+)"}
 _COMMENT_OR_STRING = re.compile(r"--[^\n]*|/\*.*?\*/|'[^']*'", re.DOTALL)

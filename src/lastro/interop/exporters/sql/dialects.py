@@ -8,8 +8,8 @@ from importlib import import_module
 
 from sqlglot import exp
 
-from lastro.evolution.producer.queries import known_dialect
 from lastro.rules import sql
+from lastro.rules.queries import known_dialect
 
 _LONGEST_NAME = 63  # bytes, in PostgreSQL
 _SYSTEM_COLUMNS = ("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid")

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from lastro.contract.types import DataType, parse_type
-from lastro.evolution.producer.queries import known_dialect
 from lastro.evolution.producer.type_names import type_in
 from lastro.interop.dbt_marks import CONSTRAINT, marks_of
 from lastro.interop.importers.dbt.draft import Imported, add
@@ -15,6 +14,7 @@ from lastro.interop.naming import logical_name
 from lastro.interop.odcs_repair import Entry
 from lastro.interop.yaml_tree import at, many
 from lastro.messages import LastroError, Message
+from lastro.rules.queries import known_dialect
 
 
 def imported(project: DbtProject, node: Json, peers: list[Json]) -> Imported:

@@ -10,12 +10,12 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from lastro.evolution.producer.queries import known_dialect
 from lastro.interop.dbt_marks import marks_of, unpacked
 from lastro.interop.importers.dbt.draft import Imported, add
 from lastro.interop.importers.dbt.project import Json
 from lastro.messages import LastroError, Message
 from lastro.rules import sql
+from lastro.rules.queries import known_dialect
 
 _JINJA = re.compile(r"\{[{%#]")
 _NUMBER = r"-?[0-9]+(?:\.[0-9]+)?"

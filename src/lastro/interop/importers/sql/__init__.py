@@ -12,11 +12,11 @@ from lastro.evolution.producer.migrations import read_scripts, replay_all
 from lastro.evolution.producer.migrations.dialects import guessed_dialect
 from lastro.evolution.producer.migrations.relation import Relation
 from lastro.evolution.producer.migrations.scripts import PLACEHOLDER, placeholders_in, read_text
-from lastro.evolution.producer.queries import known_dialect
 from lastro.interop.importers.sql.database import Database
 from lastro.interop.importers.sql.tables import TableReader
 from lastro.interop.jobs import ImportJob
 from lastro.messages import LastroError, Location, Message, did_you_mean, os_error
+from lastro.rules.queries import known_dialect
 
 FLAGS = ("table", "dialect")
 OPTIONS = ("id", "owner")

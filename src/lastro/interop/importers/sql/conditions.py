@@ -10,9 +10,9 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from lastro.contract.types import DataType
-from lastro.evolution.producer.queries import quiet_sqlglot
 from lastro.interop.exporters.sql.checks import opposite
 from lastro.interop.importers.sql.patterns import ecma_pattern
+from lastro.rules.queries import quiet_sqlglot
 
 TypeOf: TypeAlias = Callable[[exp.Column], DataType | None]
 Demand: TypeAlias = tuple[str, Any]  # a constraint's key and its value

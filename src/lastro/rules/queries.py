@@ -29,11 +29,15 @@ def quiet_sqlglot() -> Iterator[None]:
         logger.disabled = was_disabled
 
 
+def parsed_statements(text: str, dialect: str) -> list[exp.Expr]:
+    with quiet_sqlglot():
+        return [tree for tree in sqlglot.parse(text, dialect) if tree and not isinstance(tree, exp.Semicolon)]
+
+
 def parsed_query(text: str, dialect: str) -> exp.Query | exp.Values | None:
     """The last statement, since a header may come before it. `None` when that is no query that sqlglot can read."""
     try:
-        with quiet_sqlglot():
-            trees = [tree for tree in sqlglot.parse(text, dialect) if tree and not isinstance(tree, exp.Semicolon)]
+        trees = parsed_statements(text, dialect)
     except (SqlglotError, RecursionError):
         return None
     return trees[-1] if trees and isinstance(trees[-1], exp.Query | exp.Values) else None
