@@ -10,6 +10,7 @@ from collections.abc import Callable
 from statistics import mean
 
 import numpy as np
+from harness.tables import print_table
 
 from lastro.monitoring.usual_range import usual_range
 
@@ -64,11 +65,12 @@ def main() -> None:
     parser.add_argument("--series", type=int, default=100)
     parser.add_argument("--seed", type=int, default=2026)
     options = parser.parse_args()
-    print("| Series | Change | Days 8-21: false alarms | caught | From day 22: false alarms | caught |")
-    print("|---|---|---|---|---|---|")
+    table = []
     for name, shape in (VOLUMES | FAILURES).items():
         found = rates(shape, name in VOLUMES, options.series, options.seed)
-        print(f"| {name} | {'halved' if name in VOLUMES else 'five times'} | {' | '.join(f'{r:.1%}' for r in found)} |")
+        table.append([name, "halved" if name in VOLUMES else "five times", *(f"{rate:.1%}" for rate in found)])
+    header = ["Series", "Change", "Days 8-21: false alarms", "caught", "From day 22: false alarms", "caught"]
+    print_table(header, table, text_columns=2)
 
 
 if __name__ == "__main__":

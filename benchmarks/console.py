@@ -7,7 +7,6 @@ and its table is rebuilt once.
 """
 
 import argparse
-import json
 import re
 import shutil
 import subprocess
@@ -20,16 +19,17 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import httpx
+from harness.orders import CSV, PIPELINE, SILVER_CONTRACT, make_orders, truth
+from harness.tables import print_table
 
-PIPELINE, CONTRACT = "pedidos.pipeline.yaml", "silver.odcs.yaml"
 LASTRO = [sys.executable, "-m", "lastro"]
 
 
 def make_project(bench: Path, rows: int, folder: Path) -> None:
-    subprocess.run([sys.executable, bench / "make_orders.py", str(rows), folder], check=True, capture_output=True)
-    for name in (PIPELINE, CONTRACT):
+    make_orders(bench, rows, folder)
+    for name in (PIPELINE, SILVER_CONTRACT):
         shutil.copyfile(bench / name, folder / name)
-    subprocess.run([*LASTRO, "run", PIPELINE, "pedidos.csv"], cwd=folder, check=True, capture_output=True)
+    subprocess.run([*LASTRO, "run", PIPELINE, CSV], cwd=folder, check=True, capture_output=True)
 
 
 @contextmanager
@@ -48,9 +48,9 @@ def console(folder: Path) -> Iterator[httpx.Client]:
 
 def requests(client: httpx.Client, folder: Path) -> dict[str, Callable[[], None]]:
     """Each checks its answer."""
-    truth = json.loads((folder / "truth.json").read_text())["run"]
-    rejected = truth["invalid"] + truth["duplicate"] + truth["dropped"]
-    texts = {"pipeline": (folder / PIPELINE).read_text(), "contract": (folder / CONTRACT).read_text()}
+    right = truth(folder)["run"]
+    rejected = right["invalid"] + right["duplicate"] + right["dropped"]
+    texts = {"pipeline": (folder / PIPELINE).read_text(), "contract": (folder / SILVER_CONTRACT).read_text()}
 
     def getting(path: str, sign: str, times: int = 1) -> Callable[[], None]:
         def get() -> None:
@@ -70,8 +70,8 @@ def requests(client: httpx.Client, folder: Path) -> dict[str, Callable[[], None]
         "rejects, first page": rejects(""),
         "rejects, last full page": rejects(f"page={rejected // 50}"),
         "rejects of one rule": rejects("rule=pedidos.quantidade.minimum"),
-        "rejects of one rule, deep": rejects(f"rule=cancelado&page={truth['dropped'] // 100}"),
-        "duplicates not dismissed, deep": rejects(f"outcome=duplicate&unseen=1&page={truth['duplicate'] // 100}"),
+        "rejects of one rule, deep": rejects(f"rule=cancelado&page={right['dropped'] // 100}"),
+        "duplicates not dismissed, deep": rejects(f"outcome=duplicate&unseen=1&page={right['duplicate'] // 100}"),
         "preview": preview,
         "overview": getting("/", 'data-count="silver"'),
         "runs": getting("/runs", "/runs/"),
@@ -107,10 +107,11 @@ def measure(folder: Path, repeats: int) -> None:
         asked = requests(client, folder)
         idle = {name: [seconds(request) for _ in range(repeats + 1)] for name, request in asked.items()}
         busy = during_a_rebuild(client, asked)
-    print("| seconds | first time | then, median | during a run, median | worst |\n|---|--:|--:|--:|--:|")
+    table = []
     for name, (first, *later) in idle.items():
-        running = f"{median(busy[name]):.2f} | {max(busy[name]):.2f}" if busy[name] else "|"
-        print(f"| {name} | {first:.2f} | {median(later):.2f} | {running} |")
+        running = [median(busy[name]), max(busy[name])] if busy[name] else []
+        table.append([name, *(f"{each:.2f}" for each in (first, median(later), *running))])
+    print_table(["seconds", "first time", "then, median", "during a run, median", "worst"], table)
 
 
 def main() -> None:

@@ -7,18 +7,14 @@ Each figure is the median for a whole process. lastro's results are checked agai
 
 import argparse
 import json
-import os
 import shutil
-import subprocess
 import sys
-import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-
-from support.dbt_projects import duckdb_file, random_sources, random_tables
+from harness import support
+from harness.measuring import measure
 
 from lastro.dbt.process import find_dbt
 from lastro.dbt.project import Project
@@ -41,24 +37,18 @@ print(json.dumps([outcome.queries, {check.id: [check.status, check.failed_rows] 
 """
 
 
-def timed(command: list[object], folder: Path) -> tuple[float, str]:
-    began = time.perf_counter()
-    environment = os.environ | {"DO_NOT_TRACK": "1"}
-    done = subprocess.run(list(map(str, command)), cwd=folder, env=environment, capture_output=True, check=False)
-    return time.perf_counter() - began, done.stdout.decode()
-
-
 def prepare(folder: Path, rows: int) -> None:
+    projects = support("dbt_projects")
     (folder / "project/models").mkdir(parents=True)
-    (folder / "project/models/sources.yml").write_text(random_sources(1, TABLES, rounds=5), "utf-8")
-    small = random_tables(1, [200] * TABLES)
+    (folder / "project/models/sources.yml").write_text(projects.random_sources(1, TABLES, rounds=5), "utf-8")
+    small = projects.random_tables(1, [200] * TABLES)
     grown = "".join(
         f"create or replace table t{table} as select t.* replace (id + 200 * range as id) "
         f"from t{table} t, range({max(1, rows // 200)});"
         for table in range(TABLES)
     )
-    duckdb_file(folder / "small.duckdb", small)
-    duckdb_file(folder / "shop.duckdb", small + grown)
+    projects.duckdb_file(folder / "small.duckdb", small)
+    projects.duckdb_file(folder / "shop.duckdb", small + grown)
     Project.read(folder / "project").copy_to(folder / "plain")
     target = {"type": "duckdb", "path": str(folder / "shop.duckdb"), "threads": 4}
     (folder / "plain/profiles.yml").write_text(json.dumps({"lastro": {"target": "t", "outputs": {"t": target}}}))
@@ -75,20 +65,21 @@ def compare(folder: Path, repeats: int) -> None:
         for leftover in ("plain/target", "cache"):
             shutil.rmtree(folder / leftover, ignore_errors=True)
         for state in ("first run", "parse cached"):
-            seconds.setdefault(f"dbt test, {state}", []).append(timed([find_dbt(), "test"], folder / "plain")[0])
-            taken, printed = timed([sys.executable, "-c", ONE_PASS, "shop.duckdb"], folder)
-            queries, found = json.loads(printed)
+            by_dbt = measure([find_dbt(), "test"], folder / "plain")
+            seconds.setdefault(f"dbt test, {state}", []).append(by_dbt.seconds)
+            done = measure([sys.executable, "-c", ONE_PASS, "shop.duckdb"], folder)
+            queries, found = json.loads(done.out)
             assert found == dbt_verdicts(folder / "plain")
-            seconds.setdefault(f"lastro ({queries} queries), {state}", []).append(taken)
+            seconds.setdefault(f"lastro ({queries} queries), {state}", []).append(done.seconds)
     for label, each in seconds.items():
         print(f"{label:40} {median(each):6.1f} s")
 
 
 def scale(folder: Path, tenants: int) -> None:
     files = [shutil.copy(folder / "small.duckdb", folder / f"tenant_{at}.duckdb") for at in range(tenants)]
-    taken, printed = timed([sys.executable, "-c", ONE_PASS, *files], folder)
-    assert len(json.loads(printed)[1]) == 100
-    print(f"{f'{tenants} tenants in turn, parse cached':40} {taken:6.1f} s")
+    done = measure([sys.executable, "-c", ONE_PASS, *files], folder)
+    assert len(json.loads(done.out)[1]) == 100
+    print(f"{f'{tenants} tenants in turn, parse cached':40} {done.seconds:6.1f} s")
 
 
 def main() -> None:

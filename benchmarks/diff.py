@@ -8,12 +8,13 @@ less than it does the clock. It fails if 500 take over 12 times as long as 50.
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+
+from harness.measuring import measure
 
 LIMIT = 12
 
@@ -26,10 +27,6 @@ def write_contracts(folder: Path, count: int, last_column: str) -> None:
         (folder / f"c{number}.odcs.yaml").write_text(f"{head}schema:\n  - name: t{number}\n    properties:\n{columns}")
 
 
-def children_time() -> float:
-    return os.times().children_user + os.times().children_system
-
-
 def seconds_for(count: int, repeats: int) -> float:
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -40,10 +37,9 @@ def seconds_for(count: int, repeats: int) -> float:
         write_contracts(folder, count, "valor_total")
         command, times = [sys.executable, "-m", "lastro", "diff", "--against", "HEAD", "--format", "json"], []
         for _ in range(repeats):
-            began = children_time()
-            done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
-            times.append(children_time() - began)
-            assert [change["rule"] for change in json.loads(done.stdout)["changes"]] == ["column-renamed"] * count
+            done = measure(command, folder)
+            times.append(done.processor_seconds)
+            assert [change["rule"] for change in json.loads(done.out)["changes"]] == ["column-renamed"] * count
         return median(times)
 
 

@@ -7,31 +7,28 @@ Each figure is the median for the whole process. Every result is checked against
 
 import argparse
 import json
-import os
 import shutil
-import subprocess
 import sys
-import time
 from itertools import islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from harness.measuring import measure
+from harness.orders import CSV, PIPELINE, make_orders, truth
+from harness.tables import print_table
+
 DAILY_ROWS = 100_000
 
 
 def timed(*arguments: object) -> tuple[float, float, dict[str, Any]]:
     """Seconds, peak megabytes and the result."""
-    command = [sys.executable, "-m", "lastro", "run", *map(str, arguments), "--format", "json"]
-    began = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        result = json.load(process.stdout)
-        usage = os.wait4(process.pid, 0)[2]
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    done = measure([sys.executable, "-m", "lastro", "run", *arguments, "--format", "json"])
+    assert done.out, done.err
+    result = json.loads(done.out)
     assert result["status"] == "published", result["message"]
-    return time.perf_counter() - began, peak, result
+    return done.seconds, done.megabytes, result
 
 
 def write_daily_files(orders: Path, rows: int) -> tuple[Path, Path]:
@@ -53,11 +50,11 @@ def main() -> None:
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         data, lake = Path(scratch, "data"), Path(scratch, "lake")
-        subprocess.run([sys.executable, options.bench / "make_orders.py", str(options.rows), data], check=True)
-        truth = json.loads((data / "truth.json").read_text())["run"]
-        new, updates = write_daily_files(data / "pedidos.csv", options.rows)
+        make_orders(options.bench, options.rows, data)
+        right = truth(data)["run"]
+        new, updates = write_daily_files(data / CSV, options.rows)
         cases = {
-            "first load": data / "pedidos.csv",
+            "first load": data / CSV,
             "rebuild": "--rebuild",
             "new keys": new,
             "scattered updates": updates,
@@ -65,22 +62,23 @@ def main() -> None:
         figures: dict[str, list[tuple[float, float]]] = {name: [] for name in cases}
         for _ in range(options.repeats):
             shutil.rmtree(lake, ignore_errors=True)
-            before = truth
+            before = right
             for name, argument in cases.items():
-                seconds, peak, result = timed(options.bench / "pedidos.pipeline.yaml", argument, "--lake", lake)
+                seconds, peak, result = timed(options.bench / PIPELINE, argument, "--lake", lake)
                 rows, load = result["rows"], result["load"]
                 if name in ("first load", "rebuild"):
-                    assert all(rows[count] == truth[count] for count in rows.keys() & truth.keys()), rows
+                    assert all(rows[count] == right[count] for count in rows.keys() & right.keys()), rows
                 else:
                     assert rows["bronze"] == before["bronze"] + load["bronze"], rows
                     assert (rows["silver"] == before["silver"] + load["silver"]) == (name == "new keys"), rows
                 figures[name].append((seconds, peak))
                 before = rows
     rebuild = median(seconds for seconds, _ in figures["rebuild"])
-    print(f"| {options.rows:,} rows | s | peak MB | share of a rebuild |\n|---|--:|--:|--:|")
+    table = []
     for name, runs in figures.items():
         seconds, peak = (median(each) for each in zip(*runs, strict=True))
-        print(f"| {name} | {seconds:.1f} | {peak:,.0f} | {seconds / rebuild:.2f} |")
+        table.append([name, f"{seconds:.1f}", f"{peak:,.0f}", f"{seconds / rebuild:.2f}"])
+    print_table([f"{options.rows:,} rows", "s", "peak MB", "share of a rebuild"], table)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ from harness.setting import Setting
 
 CHECKERS = ("soda", "pandera", "datacontract", "gx")
 CLEANERS = ("dataframely", "lakelogic")
-COMMANDS = ("test", "run")
 GROWTH = 12  # the most that ten times the work may cost
 WIDTHS = (50, 500)
 EXAMPLE = ROOT / "examples" / "aurora"
@@ -54,7 +53,7 @@ def cleaning(setting: Setting) -> Iterator[Section]:
 def scale(setting: Setting) -> Iterator[Section]:
     few, many = setting.rows // 2, setting.rows * 5
     small, large = setting.orders_of(few), setting.orders_of(many)
-    for command, case in zip(COMMANDS, (setting.test, setting.run), strict=True):
+    for command, case in _commands(setting).items():
         first, second = f"{few:,} rows", f"{many:,} rows"
         results = setting.timed({first: case(small)} | _free_and_limited(setting, second, partial(case, large)))
         growth = Target(
@@ -74,7 +73,7 @@ def extremes(setting: Setting) -> Iterator[Section]:
         "test": {"all invalid": invalid, "one key": one_key},
         "run": {"all invalid (halted)": invalid, "all invalid but one": one_valid, "one key": one_key},
     }
-    for command, case in zip(COMMANDS, (setting.test, setting.run), strict=True):
+    for command, case in _commands(setting).items():
         cases: dict[str, Case] = {}
         for label, data in files[command].items():
             cases |= _free_and_limited(setting, label, partial(case, data))
@@ -91,7 +90,7 @@ def width(setting: Setting) -> Iterator[Section]:
         cases[f"`test`, {size}"] = setting.test(data, contract=data / wide.CONTRACT, file=wide.PARQUET)
         cases[f"`run`, {size}"] = setting.run(data, pipeline=data / wide.CONTRACT, file=wide.CSV)
     results, targets = setting.timed(cases), []
-    for command in COMMANDS:
+    for command in _commands(setting):
         narrow, broad = (f"`{command}`, {size}" for size in sizes)
         growth = ratio(results, "seconds", broad, narrow)
         targets.append(Target(f"`{command}`: time with {sizes[1]} / with {sizes[0]}", growth, "at most", GROWTH))
@@ -125,6 +124,10 @@ def start(setting: Setting) -> Iterator[Section]:
     targets = [Target(*shares[label], "under", 1) for label in ("`test`", "`run`")]
     targets += [Target(*shares[label], "at most", 0.5) for label in ("`lint`", "`diff`")]
     yield Section("The 7-row example", results, targets, against=soda if soda in cases else None)
+
+
+def _commands(setting: Setting) -> dict[str, Callable[..., Case]]:
+    return {"test": setting.test, "run": setting.run}
 
 
 def _side_by_side(

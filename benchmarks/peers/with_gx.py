@@ -1,4 +1,4 @@
-"""with_gx.py FILE: Great Expectations on pandas, with no column left as Python objects, which are slow."""
+"""with_gx.py FILE: Great Expectations on pandas, in the only types whose bounds it does not test row by row."""
 
 import json
 import sys
@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from vocabulary import ORDER_ID, STATUSES, UFS
 
 REQUIRED = ["pedido_id", "cliente_id", "data_pedido", "uf", "preco_unitario", "quantidade", "status", "atualizado_em"]
+VECTORIZED = {"data_pedido": pa.timestamp("ns"), "preco_unitario": pa.float64(), "quantidade": pa.int64()}
 between, among = expect.ExpectColumnValuesToBeBetween, expect.ExpectColumnValuesToBeInSet
 EXPECTATIONS = {f"{name}.required": expect.ExpectColumnValuesToNotBeNull(column=name) for name in REQUIRED} | {
     "columns": expect.ExpectTableColumnsToMatchSet(column_set=[*REQUIRED, "categoria"], exact_match=False),
@@ -32,9 +33,8 @@ for name, expectation in EXPECTATIONS.items():
     expectation.meta = {"name": name}
 suite = gx.ExpectationSuite("pedidos", expectations=list(EXPECTATIONS.values()))
 table = pq.read_table(sys.argv[1])
-price = table.column_names.index("preco_unitario")
-table = table.set_column(price, "preco_unitario", table[price].cast(pa.float64()))
-frame = table.to_pandas(date_as_object=False, self_destruct=True)
+table = table.cast(pa.schema((field.name, VECTORIZED.get(field.name, field.type)) for field in table.schema))
+frame = table.to_pandas(self_destruct=True)
 batch = context.data_sources.add_pandas("bench").read_dataframe(frame)
 answer = {}
 for result in batch.validate(suite, result_format="BASIC").results:
