@@ -18,8 +18,7 @@ from sqlglot import exp
 
 from lastro.contract.types import DataType, parse_type
 from lastro.engines import spark_sql
-from lastro.engines.base import EngineError, Row, StoredColumn
-from lastro.engines.duckdb import rows_of
+from lastro.engines.base import EngineError, Row, StoredColumn, rows_of
 from lastro.engines.spark_session import engine_errors, exclusive, is_connect, on_ctrl_c, our_settings
 from lastro.messages import LastroError, Message
 from lastro.rules import sql
