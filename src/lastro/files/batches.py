@@ -1,6 +1,6 @@
 """What every kind of file shares in making the batches of a `TextTable`."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,8 +10,6 @@ from lastro.files.layout import Lines
 from lastro.messages import Message
 
 _SPANS_SHOWN = 8
-_GROUP_ROWS = 122_880
-_GROUP_BYTES = 24 << 20
 
 
 def schema_of(width: int, mixed: Collection[int] = ()) -> pa.Schema:
@@ -39,23 +37,6 @@ def faulty_rows(schema: pa.Schema, rows: Sequence[tuple[int, Message, str]]) -> 
 
 def in_line_order(parts: Sequence[pa.RecordBatch]) -> pa.RecordBatch:
     return parts[0] if len(parts) == 1 else pa.concat_batches(parts).sort_by("line")
-
-
-def in_row_groups(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """To keep their order, DuckDB stores smaller batches once each and then again together."""
-    waiting: list[pa.RecordBatch] = []
-    rows = size = 0
-    for batch in batches:
-        while rows + len(batch) >= _GROUP_ROWS:
-            yield pa.concat_batches([*waiting, batch.slice(0, _GROUP_ROWS - rows)])
-            batch, waiting, rows, size = batch.slice(_GROUP_ROWS - rows), [], 0, 0
-        waiting.append(batch)
-        rows, size = rows + len(batch), size + batch.nbytes
-        if size >= _GROUP_BYTES:
-            yield pa.concat_batches(waiting)
-            waiting, rows, size = [], 0, 0
-    if rows:
-        yield pa.concat_batches(waiting)
 
 
 def wanted(only: Lines, first: int, count: int) -> Lines:

@@ -13,7 +13,6 @@ from lastro.files.encoding import Encoding, detect_encoding
 from lastro.files.json_table import JsonTable, find_rows_key
 from lastro.files.json_values import json_format
 from lastro.files.layout import TextTable
-from lastro.files.parquet import ParquetTable
 from lastro.messages import Message
 from lastro.pipeline.fields import Expected
 from lastro.pipeline.spec import FileSettings
@@ -37,6 +36,8 @@ def open_table(
     content = Content.of(path, name or str(path))
     start = content.head(8)
     if start.startswith(b"PAR1") and (start[4:5] == b"\x15" or content.tail(8).endswith(b"PAR1")):
+        from lastro.files.parquet import ParquetTable
+
         return ParquetTable(content)
     if start.startswith(b"Obj\x01"):
         from lastro.files.avro.table import AvroTable

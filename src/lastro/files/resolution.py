@@ -10,7 +10,6 @@ from typing import Any
 import pyarrow as pa
 
 from lastro.contract.model import Column
-from lastro.files.avro.values import moment_speller
 from lastro.files.json_values import Number, as_json, from_json
 from lastro.files.layout import TextTable
 from lastro.pipeline.fields import Field
@@ -115,6 +114,8 @@ def _value(value: Any, column: Column, reads_numbers: bool) -> Any:
 
 
 def _named(number: Number, column: Column) -> str:
+    from lastro.files.avro.values import moment_speller
+
     spell = moment_speller(column.epoch_unit or "")
     try:
         return spell(int(number)) if spell else column.numbered.get(int(number), number)

@@ -1,12 +1,14 @@
 """Settles what `1.299`, `03/04/2026` and `03/2026` mean in each column, from the values that leave no doubt."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
 from lastro.contract.types import INTEGER
-from lastro.engines.base import Engine, Row
+from lastro.engines.base import Row
+from lastro.engines.duckdb import DuckDB
 from lastro.messages import LastroError, Location, Message
 from lastro.pipeline import names
 from lastro.pipeline.fields import Field
@@ -55,28 +57,46 @@ def is_doubtful(field: Field, text: exp.Expr) -> exp.Expr:
     return sql.any_of([dates.is_ambiguous(text), dates.is_month(text)])
 
 
-def survey(engine: Engine, rows: exp.Query, written: Sequence[tuple[Field, exp.Expr]]) -> dict[str, Tally]:
-    """One scan. `written` pairs each field with its text, which is null where a person did not write it."""
-    inner, outer = tallying(written, sql.column(names.LINE))
-    [row] = engine.fetch(sql.select(outer, sql.select(inner, rows)))
-    return tallies([field for field, _ in written], row)
+def survey(engine: DuckDB, rows: exp.Query, written: Sequence[tuple[Field, exp.Expr]]) -> dict[str, Tally]:
+    """One scan. `written` pairs each field with its text, which is null where a person did not write it.
+
+    The cells are stacked in one column, since compiling the patterns for each of hundreds would take seconds.
+    """
+    line, at, text, says = map(sql.column, (names.LINE, "at", "text", "says"))
+    ordered = sorted(written, key=lambda pair: not pair[0].type.is_number)
+    fields = [field for field, _ in ordered]
+    stacks = {at: list(map(sql.literal, range(len(fields)))), text: [cell.copy() for _, cell in ordered]}
+    cells = [sql.named(exp.Explode(this=exp.Array(expressions=stack)), to.name) for to, stack in stacks.items()]
+    is_number = at < sum(field.type.is_number for field in fields)
+    said = sql.case([(is_number, _what_it_says(text, is_number=True))], _what_it_says(text, is_number=False))
+    stacked = sql.select([exp.Star(), sql.named(said, says.name)], sql.select([line, *cells], rows))
+    found = engine.fetch(sql.select([at.copy(), *_counts(says, text, line)], stacked).group_by(at))
+    return {fields[position].name: Tally(*counts) for position, *counts in found}
 
 
-def tallying(written: Sequence[tuple[Field, exp.Expr]], line: exp.Expr | None) -> tuple[list[exp.Expr], list[exp.Expr]]:
-    """What to compute for each row, and the aggregates over that. With no lines, the example is the least value."""
-    inner: list[exp.Expr] = [line] if line else []
+def tallying(written: Sequence[tuple[Field, exp.Expr]]) -> tuple[list[exp.Expr], list[exp.Expr]]:
+    """The same for a server: what to compute for each row, and the aggregates over that."""
+    inner: list[exp.Expr] = []
     outer: list[exp.Expr] = []
     for field, text in written:
         says, shown = sql.column(field.name), sql.column(names.text(field.name))
-        inner += [sql.named(_what_it_says(field, text), field.name), sql.named(text, shown.name)]
-        at = sql.case([(says.eq(_AMBIGUOUS), line or shown)])
-        least = exp.Min(this=at)
-        outer += [
-            exp.Count(this=sql.template("NULLIF(:says, :blank)", says=says, blank=_BLANK)),
-            *(sql.cast(sql.count_if(says.eq(kind)), INTEGER) for kind in (_AMBIGUOUS, _FOR, _AGAINST, _MONTH)),
-            *([sql.template("ARG_MIN(:shown, :at)", shown=shown, at=at), least] if line else [least]),
+        inner += [
+            sql.named(_what_it_says(text, is_number=field.type.is_number), says.name),
+            sql.named(text, shown.name),
         ]
+        outer += _counts(says, shown, None)
     return inner, outer
+
+
+def _counts(says: exp.Expr, text: exp.Expr, line: exp.Expr | None) -> list[exp.Expr]:
+    """The fields of a `Tally`. With no lines, the example is the least value."""
+    at = sql.case([(says.eq(_AMBIGUOUS), line or text)])
+    return [
+        exp.Count(this=sql.template("NULLIF(:says, :blank)", says=says, blank=_BLANK)),
+        *(sql.cast(sql.count_if(says.eq(kind)), INTEGER) for kind in (_AMBIGUOUS, _FOR, _AGAINST, _MONTH)),
+        *([sql.template("ARG_MIN(:text, :at)", text=text, at=at)] if line else []),
+        exp.Min(this=at),
+    ]
 
 
 def tallies(fields: Sequence[Field], row: Row) -> dict[str, Tally]:
@@ -84,8 +104,8 @@ def tallies(fields: Sequence[Field], row: Row) -> dict[str, Tally]:
     return {field.name: Tally(*row[size * at : size * (at + 1)]) for at, field in enumerate(fields)}
 
 
-def _what_it_says(field: Field, text: exp.Expr) -> exp.Expr:
-    if field.type.is_number:
+def _what_it_says(text: exp.Expr, *, is_number: bool) -> exp.Expr:
+    if is_number:
         usual = [  # spares most values the long way
             (is_shaped(text, "-?[0-9]+"), _NOTHING),
             (is_shaped(text, "-?[1-9][0-9]{0,2}[.,][0-9]{3}"), _AMBIGUOUS),
@@ -110,14 +130,16 @@ def settle(
 ) -> dict[str, Spelling]:
     """By the column's other values where they agree, then by the locale, then by the file's other columns."""
     spellings = {}
+    own = {field.name: _votes_of(field, tallies) for field in fields}
+    everyone = Counter((field.type.is_number, vote) for field in fields for vote in own[field.name])
     for field in fields:
         tally = tallies.get(field.name, Tally())
         spelling = replace(field.spelling, months=2 * tally.months > tally.values)
         if is_undeclared(field):
             is_number = field.type.is_number
             by_locale = {locale.decimal_mark == "," if is_number else locale.day_first} if locale else set()
-            others = (other for other in fields if other is not field and other.type.is_number == is_number)
-            polls = (tally.votes, by_locale, _votes_of(others, tallies))
+            by_others = {vote for vote in (True, False) if everyone[is_number, vote] > (vote in own[field.name])}
+            polls = (tally.votes, by_locale, by_others)
             verdict = next((votes.pop() for votes in polls if len(votes) == 1), None)
             if verdict is None and tally.ambiguous:
                 raise _unsettled(field, tally, file)
@@ -129,15 +151,13 @@ def settle(
     return spellings
 
 
-def _votes_of(fields: Iterable[Field], tallies: Mapping[str, Tally]) -> set[bool]:
-    votes = set()
-    for field in fields:
-        votes |= tallies.get(field.name, Tally()).votes
-        if field.spelling.decimal_mark:
-            votes.add(field.spelling.decimal_mark == ",")
-        for parts in (java_pattern(pattern).parts for pattern in field.spelling.formats):
-            if parts[:2] in (("day", "month"), ("month", "day")):
-                votes.add(parts[0] == "day")
+def _votes_of(field: Field, tallies: Mapping[str, Tally]) -> set[bool]:
+    votes = tallies.get(field.name, Tally()).votes
+    if field.spelling.decimal_mark:
+        votes.add(field.spelling.decimal_mark == ",")
+    for parts in (java_pattern(pattern).parts for pattern in field.spelling.formats):
+        if parts[:2] in (("day", "month"), ("month", "day")):
+            votes.add(parts[0] == "day")
     return votes
 
 

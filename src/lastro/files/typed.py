@@ -16,9 +16,9 @@ from sqlglot import exp
 from lastro.contract.types import STRING
 from lastro.engines.duckdb import DuckDB
 from lastro.files import survey
-from lastro.files.batches import in_row_groups
 from lastro.files.layout import TextTable
 from lastro.files.resolution import Resolution
+from lastro.files.row_groups import group_rows, in_groups
 from lastro.messages import LastroError, Location
 from lastro.pipeline import names
 from lastro.pipeline.fields import Field
@@ -63,7 +63,8 @@ class TypedTable:
         self._is_settled = False
         self.positions = bind(fields, table.headers, file)
         self._cells = cells = Resolution(table, fields, self.positions)
-        engine.register_stream(self._view, cells.schema, lambda: in_row_groups(cells.batches(progress)))
+        rows = group_rows(len(fields))
+        engine.register_stream(self._view, cells.schema, lambda: in_groups(cells.batches(progress), rows))
 
     @property
     def missing(self) -> list[Field]:

@@ -13,7 +13,8 @@ import pyarrow.csv
 from sqlglot import exp
 
 from lastro.contract.types import DataType
-from lastro.engines.duckdb import DuckDB, rows_of
+from lastro.engines.base import rows_of
+from lastro.engines.duckdb import DuckDB
 from lastro.messages import LastroError, Message
 from lastro.rules import sql
 from lastro.rules.primitives import matches

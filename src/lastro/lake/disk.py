@@ -3,6 +3,8 @@
 import json
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -43,14 +45,22 @@ def beside(target: Path) -> Path:
     return target.with_name(f".{secrets.token_hex(4)}.tmp")
 
 
-def write_json(target: Path, value: object) -> None:
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Gives a file to write, which takes the target's place unless the block fails."""
     make_folder(target.parent)
     draft = beside(target)
     try:
-        draft.write_text(json.dumps(value), encoding="ascii")
+        yield draft
         move_into_place(draft, target)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_json(target: Path, value: object) -> None:
+    with replacing(target) as draft:
+        draft.write_text(json.dumps(value), encoding="ascii")
 
 
 def read_json(path: Path) -> Any:

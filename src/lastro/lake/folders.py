@@ -55,6 +55,9 @@ class Lake:
     def state(self, table: str) -> Path:
         return self.root / "state" / table
 
+    def winners(self, table: str) -> Path:
+        return self.state(table) / "winners"
+
     def work(self, source: str) -> Path:
         """Scratch space of the run that holds the lock."""
         return self.root / "work" / source

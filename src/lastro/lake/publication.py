@@ -63,7 +63,7 @@ class Publication:
         return [lake.silver(self.table) / part.name for part in self.parts]
 
     def index_files(self, lake: Lake) -> list[Path]:
-        return [lake.state(self.table) / "winners" / part.name for part in self.parts if self.is_indexed]
+        return [lake.winners(self.table) / part.name for part in self.parts if self.is_indexed]
 
     def reject_files(self, lake: Lake) -> list[Path]:
         return [lake.rejects(self.table) / part.name for part in self.rejects]

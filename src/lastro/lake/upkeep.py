@@ -27,7 +27,7 @@ def vacuum(lake: Lake, publication: Publication, since: datetime, *, dry_run: bo
             needed.update(version.files(lake))
             if datetime.fromisoformat(version.result.started_at) <= since:
                 break
-        folders = (lake.silver(table), lake.rejects(table), lake.state(table) / "winners")
+        folders = (lake.silver(table), lake.rejects(table), lake.winners(table))
         spare = [
             file for folder in folders for file in folder.glob("*") if _OURS.fullmatch(file.name) and file not in needed
         ]

@@ -38,9 +38,9 @@ def expose(engine: DuckDB, lake: Lake, query: str) -> None:
     for table, publication in publications.items():
         if publication.is_whole(lake):
             engine.create_view(
-                _view("silver", table), sql.select([exp.Star()], read_parquet(publication.silver_files(lake)))
+                sql.table(table, "silver"), sql.select([exp.Star()], read_parquet(publication.silver_files(lake)))
             )
-            engine.create_view(_view("rejects", table), rejects.view(lake, publication))
+            engine.create_view(sql.table(table, "rejects"), rejects.view(lake, publication))
     for source in lake.names("bronze") if re.search("bronze", query, re.IGNORECASE) else ():
         journal = Journal(lake.bronze(source))
         loads = _bronze_loads(journal, source, publications.get(source))
@@ -85,10 +85,6 @@ def _bronze_loads(journal: Journal, source: str, publication: Publication | None
     )
 
 
-def _view(layer: str, table: str) -> exp.Table:
-    return exp.Table(this=sql.name(table), db=sql.name(layer))
-
-
 def _expose_bronze(
     engine: DuckDB, source: str, journal: Journal, loads: Sequence[Load], publication: Publication | None
 ) -> None:
@@ -115,4 +111,4 @@ def _expose_bronze(
                 yield pa.record_batch([*texts, *facts, arrived, arrived, batch["raw"]], schema=schema)
 
     engine.register_stream(f"bronze of {source}", schema, partial(batches, list(columns)))
-    engine.create_view(_view("bronze", source), sql.select([exp.Star()], sql.table(f"bronze of {source}")))
+    engine.create_view(sql.table(source, "bronze"), sql.select([exp.Star()], sql.table(f"bronze of {source}")))

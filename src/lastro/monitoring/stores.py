@@ -56,14 +56,8 @@ class Folder:
             return path.read_bytes() if path.exists() else None
 
     def write(self, key: str, content: bytes) -> None:
-        with self._path(key) as path:
-            disk.make_folder(path.parent)
-            draft = disk.beside(path)
-            try:
-                draft.write_bytes(content)
-                disk.move_into_place(draft, path)
-            finally:
-                draft.unlink(missing_ok=True)
+        with self._path(key) as path, disk.replacing(path) as draft:
+            draft.write_bytes(content)
 
     def names(self, folder: str) -> list[str]:
         with self._path(folder) as path:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from sqlglot import exp
 
-from lastro.contract.types import DOUBLE, DataType
+from lastro.contract.types import DOUBLE, NAIVE, DataType
 from lastro.messages import LastroError, Message, did_you_mean
 from lastro.pipeline import names
 from lastro.pipeline.exact import Arithmetic
@@ -147,7 +147,7 @@ def _moment(moment: exp.Expr, found: DataType, wanted: DataType, zone: str | Non
     if wanted.kind == "date":  # it must not lose a time of day unnoticed
         day = sql.try_cast(moment, wanted)
         return sql.template("CASE WHEN :day = :moment AND ISFINITE(:day) THEN :day END", day=day, moment=moment)
-    naive = sql.try_cast(moment, DataType("timestamp", zoned=False))
+    naive = sql.try_cast(moment, NAIVE)
     local = instant(naive, zone)
     return sql.template(
         "CASE WHEN ISFINITE(:moment) THEN :instant END", moment=moment, instant=moment if found.zoned else local

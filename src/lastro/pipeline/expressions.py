@@ -7,7 +7,7 @@ from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
 
 from lastro.contract.document import Node
-from lastro.contract.types import INTEGER, DataType, column_type
+from lastro.contract.types import DATE, INTEGER, NAIVE, DataType, column_type
 from lastro.messages import LastroError, Location, Message, did_you_mean
 from lastro.pipeline import names
 from lastro.pipeline.headers import normalised
@@ -22,8 +22,8 @@ _UNREPEATABLE = frozenset((
 ))  # fmt: skip
 _CLOCKS = {
     **dict.fromkeys(("now", "current_timestamp", "get_current_timestamp", "transaction_timestamp"), None),
-    **dict.fromkeys(("localtimestamp", "current_localtimestamp"), DataType("timestamp", zoned=False)),
-    **dict.fromkeys(("today", "current_date"), DataType("date")),
+    **dict.fromkeys(("localtimestamp", "current_localtimestamp"), NAIVE),
+    **dict.fromkeys(("today", "current_date"), DATE),
     **dict.fromkeys(("current_time", "localtime", "current_localtime", "get_current_time"), DataType("time")),
 }
 _ACROSS_ROWS = (exp.AggFunc, exp.Window, exp.Query, exp.Columns, exp.Star, exp.Explode, exp.Unnest)
@@ -59,10 +59,10 @@ def made_repeatable(tree: exp.Expr, ingested_at: exp.Expr, location: Location) -
             raise LastroError(Message("expression.unrepeatable", function=call.sql("duckdb").lower()), location)
         if name in _CLOCKS:
             wanted = _CLOCKS[name]
-            naive = sql.cast(ingested_at, DataType("timestamp", zoned=False))
+            naive = sql.cast(ingested_at, NAIVE)
             call.replace(sql.cast(naive, wanted) if wanted else ingested_at.copy())
         elif name == "age" and len(call.expressions) == 1:
-            call.set("expressions", [sql.cast(ingested_at, DataType("date")), *call.expressions])
+            call.set("expressions", [sql.cast(ingested_at, DATE), *call.expressions])
     result: exp.Expr = root.this.pop()
     return result
 

@@ -47,7 +47,7 @@ def joined(join: str, column: str) -> str:
 
 
 def staged(column: str) -> str:
-    """A column named `rowid` would hide the engine's own, by which the staged rows are found."""
+    """A column named `rowid` would hide an engine's own. A stored index has it under this name too."""
     return f"{column} (value)" if column.lower() == "rowid" else column
 
 

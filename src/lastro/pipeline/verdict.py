@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from sqlglot import exp
 
-from lastro.contract.types import STRING, DataType
+from lastro.contract.types import DataType
 from lastro.messages import Message
 from lastro.pipeline import names
 from lastro.pipeline.reasons import Effect, Reason, Standing
 from lastro.pipeline.steps import Step, everything
 from lastro.rules import sql
-from lastro.rules.primitives import function_of
 
 
 def verdict_steps(
@@ -36,14 +35,11 @@ def verdict_steps(
     judged = [sql.named(standing, names.STANDING), sql.named(sql.holds(any_with("warning")), names.WARNED)]
 
     # Only a row that has a reason pays for the list.
-    lists: list[tuple[exp.Expr, exp.Expr]] = [
-        (r.condition, exp.Array(expressions=[_entry(at, r)])) for at, r in enumerate(whole_row, start=1)
-    ]
+    lists = [(r.condition, _entry(at, r)) for at, r in enumerate(whole_row, start=1)]
     entries = [sql.case([(counted(r), _entry(at, r))]) for at, r in enumerate(reasons, start=len(whole_row) + 1)]
     if entries:
         has_any = sql.any_of([sql.column(names.STANDING).neq(Standing.VALID.value), sql.column(names.WARNED)])
-        arguments = [exp.Array(expressions=entries), function_of("reason", sql.is_set)]
-        lists.append((has_any, exp.Anonymous(this="list_filter", expressions=arguments)))
+        lists.append((has_any, exp.Anonymous(this="concat_ws", expressions=[sql.literal("&"), *entries])))
     row = sql.template(
         ":load * :lines + :line", load=sql.column(names.LOAD), lines=names.LINES_PER_LOAD, line=sql.column(names.LINE)
     )
@@ -67,5 +63,18 @@ def counted(reason: Reason) -> exp.Expr:
 
 
 def _entry(position: int, reason: Reason) -> exp.Expr:
-    parts = {"reason": sql.literal(position), "value": reason.value or sql.cast(exp.Null(), STRING)}
-    return exp.Struct(expressions=[exp.PropertyEQ(this=sql.name(k), expression=v.copy()) for k, v in parts.items()])
+    """As in a URL: `3=1%2C5`. One text costs a fraction of what a list of structs does, even where it is null."""
+    if reason.value is None:
+        return sql.literal(str(position))
+    shape = "COALESCE(:named || URL_ENCODE(:value), :bare)"
+    return sql.template(shape, named=f"{position}=", value=reason.value, bare=str(position))
+
+
+def reason_entries() -> exp.Expr:
+    """A staged row's reasons, as a list of each one's position (`reason`) and offending `value`."""
+    return sql.template(
+        "LIST_TRANSFORM(LIST_FILTER(STR_SPLIT(:reasons, '&'), LAMBDA entry: entry <> ''), LAMBDA entry: "
+        "{'reason': CAST(SPLIT_PART(entry, '=', 1) AS INT), "
+        "'value': CASE WHEN CONTAINS(entry, '=') THEN URL_DECODE(SPLIT_PART(entry, '=', 2)) END})",
+        reasons=sql.column(names.REASONS),
+    )

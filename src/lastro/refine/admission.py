@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator
 
 from sqlglot import exp
 
-from lastro.files.profile.fit import better_fit
 from lastro.files.survey import AmbiguousError
 from lastro.lake.journal import Discarded, Load, Measured
 from lastro.lake.ledger import Ledger
@@ -107,8 +106,10 @@ class Admission:
         for field in self._recipe.fields:
             rule = f"{self._stage.program.table.name}.{field.name}.type"
             texts = self._stage.unreadable_texts(load.number, field.name, rule) if rule in broken_rules else []
-            if texts and (fit := better_fit(field, texts)):
-                yield fit
+            if texts:
+                from lastro.files.profile.fit import better_fit
+
+                yield from filter(None, [better_fit(field, texts)])
 
     def _reused_path(self, load: Load) -> Message | None:
         if self._ledger.mode != "append" or self._recipe.key:

@@ -4,7 +4,6 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from contextvars import copy_context
-from itertools import takewhile
 from threading import Event
 from typing import TypeVar
 
@@ -19,13 +18,18 @@ def in_background(steps: Generator[Step, None, None]) -> Iterator[Iterator[Step]
     """
     is_wanted_back = Event()
 
+    def begin() -> None:
+        for _ in steps:
+            if is_wanted_back.is_set():
+                return
+
     def rest() -> Iterator[Step]:
         is_wanted_back.set()
         begun.result()
         yield from steps
 
     with closing(steps), ThreadPoolExecutor(1) as pool:
-        begun = pool.submit(copy_context().run, list, takewhile(lambda _: not is_wanted_back.is_set(), steps))
+        begun = pool.submit(copy_context().run, begin)
         try:
             yield rest()
         finally:

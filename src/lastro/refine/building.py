@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from lastro.check.gate import judge_silver, silver_rows
 from lastro.engines.duckdb import DuckDB
 from lastro.engines.duckdb_sql import read_parquet
 from lastro.lake import raw, recipes, silver
@@ -80,6 +79,11 @@ class Build:
     def failures(self, draft: Draft) -> list[Message]:
         """The check before publishing. A service level only warns."""
         session, rules = self.session, self.stage.program.table_rules
+        if not rules:
+            session.options.on_gate([])
+            return []
+        from lastro.check.gate import judge_silver, silver_rows
+
         session.options.show(Message("progress.checking"))
         checks = judge_silver(
             draft.silver_files(), self.stage.program.table, rules, now=session.started,

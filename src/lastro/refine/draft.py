@@ -8,6 +8,7 @@ import numpy as np
 from sqlglot import exp
 
 from lastro.engines.duckdb_sql import read_parquet
+from lastro.files.row_groups import group_rows
 from lastro.lake import disk
 from lastro.lake.publication import Part, Publication
 from lastro.messages import Message, Notice
@@ -19,7 +20,7 @@ from lastro.refine.contest import WINNER, Contest, index_columns, is_marked
 from lastro.refine.reject_rows import write_rejects
 from lastro.refine.session import Session
 from lastro.refine.spans import Span, spans
-from lastro.refine.staged import ROW, STANDING, group_rows, stands
+from lastro.refine.staged import ROW, STANDING, stands
 from lastro.refine.staging import Stage
 from lastro.refine.verdicts import Verdicts
 from lastro.rules import sql
@@ -42,13 +43,13 @@ class Draft:
         lake, table = session.lake, session.target.table
         self._homes = {
             _SILVER: lake.silver(table),
-            _WINNERS: lake.state(table) / _WINNERS,
+            _WINNERS: lake.winners(table),
             _REJECTS: lake.rejects(table),
         }
         for kind in self._homes:
             (session.scratch / kind).mkdir(exist_ok=True)
         self.warnings: list[Notice] = []  # of the check before publishing
-        self.is_indexed = bool(stage.program.key)
+        self.is_indexed = bool(stage.program.key) and stage.program.fits_parquet
         self.parts = list(base.parts) if base else []
         self.rejects = list(base.rejects) if base else []
         if contest.displacement.duplicate:

@@ -1,7 +1,6 @@
 """Plain copies of Silver, for a spreadsheet or a dashboard to refresh from."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from sqlglot import exp
@@ -53,18 +52,14 @@ def _write(session: Session, pipeline: Pipeline, publication: Publication, targe
     suffix, locale = target.suffix.lower(), pipeline.source.locale
     if suffix == ".xlsx":
         writing.require_room(publication.rows.silver)
-    disk.make_folder(target.parent)
-    draft = disk.beside(target)
     rows = sql.select([exp.Star()], read_parquet(publication.silver_files(session.lake)))
-    try:
-        with DuckDB(memory_limit=session.options.memory_limit, scratch=session.scratch) as engine:
-            if suffix == ".parquet":
-                engine.write_parquet(rows, draft)
-            elif suffix == ".csv":
-                writing.write_csv(engine, rows, draft, decimal_comma=bool(locale and locale.decimal_mark == ","))
-            else:
-                writing.write_workbook(engine, rows, draft, publication.table)
-        disk.move_into_place(draft, target)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with (
+        disk.replacing(target) as draft,
+        DuckDB(memory_limit=session.options.memory_limit, scratch=session.scratch) as engine,
+    ):
+        if suffix == ".parquet":
+            engine.write_parquet(rows, draft)
+        elif suffix == ".csv":
+            writing.write_csv(engine, rows, draft, decimal_comma=bool(locale and locale.decimal_mark == ","))
+        else:
+            writing.write_workbook(engine, rows, draft, publication.table)

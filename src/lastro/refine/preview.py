@@ -16,6 +16,7 @@ from lastro.pipeline import names
 from lastro.pipeline.headers import match_headers
 from lastro.pipeline.reasons import Standing
 from lastro.pipeline.recipe import Recipe
+from lastro.pipeline.verdict import reason_entries
 from lastro.refine import sampling
 from lastro.refine.admission import Admission
 from lastro.refine.building import Build
@@ -145,7 +146,7 @@ def _rejected(
     stage: SampledStage, contest: Contest, read: Mapping[int, OpenLoad], test: exp.Expr
 ) -> Iterator[Rejected]:
     program, engine = stage.program, stage.engine
-    rows = engine.fetch(stage.rows([ROW, STANDING, sql.column(names.REASONS)], test).order_by(ROW).limit(SHOWN))
+    rows = engine.fetch(stage.rows([ROW, STANDING, reason_entries()], test).order_by(ROW).limit(SHOWN))
     winners: dict[Any, Any] = dict(engine.fetch(contest.losers([ROW, WINNER]))) if contest.has_losers else {}
     cells: dict[tuple[int, int], Mapping[str, str]] = {}
     for number, load in read.items():

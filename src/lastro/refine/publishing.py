@@ -81,7 +81,7 @@ class Publisher:
         if cause := self._doubled_by_mode():
             return cause
         is_addition = not self._stale and build.ledger.active() == [*self._was_active, *new]
-        base = current if is_addition and build.stage.program.fits_parquet else None  # as the index is Parquet
+        base = current if is_addition and build.stage.program.fits_parquet else None  # else there is no index
         try:
             contest, rows = build.settle(base)
         except AmbiguousError as error:  # in an earlier load, under today's pipeline

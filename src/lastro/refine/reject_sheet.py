@@ -55,21 +55,17 @@ def require_fit(target: Path) -> None:
 
 
 def write(engine: DuckDB, rows: exp.Select, total: int, target: Path, title: str, *, semicolons: bool) -> None:
-    draft = disk.beside(target)
     try:
-        disk.make_folder(target.parent)
-        if target.suffix.lower() == ".csv":
-            writing.write_csv(engine, rows, draft, decimal_comma=semicolons)
-        else:
-            writing.require_room(total)
-            writing.write_workbook(engine, rows, draft, title, as_text=True)
-        if target.exists() and target.read_bytes() != draft.read_bytes():  # it may hold edits not yet resubmitted
-            shutil.copyfile(target, earlier_export(target))
-        disk.move_into_place(draft, target)
+        with disk.replacing(target) as draft:
+            if target.suffix.lower() == ".csv":
+                writing.write_csv(engine, rows, draft, decimal_comma=semicolons)
+            else:
+                writing.require_room(total)
+                writing.write_workbook(engine, rows, draft, title, as_text=True)
+            if target.exists() and target.read_bytes() != draft.read_bytes():  # it may hold edits not yet resubmitted
+                shutil.copyfile(target, earlier_export(target))
     except OSError as error:
         raise os_error(error, target) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def earlier_export(target: Path) -> Path:
@@ -93,7 +89,7 @@ def _sheet(engine: DuckDB, chosen: exp.Select) -> exp.Select:
     cells = []
     for headers in spellings.values():
         values = [sql.template("MAP_EXTRACT_VALUE(raw, :header)", header=header) for header in headers]
-        cells.append(sql.named(exp.Coalesce(this=values[0], expressions=values[1:]), headers[0]))
+        cells.append(sql.named(sql.coalesce(values), headers[0]))
     columns = [sql.named(sql.column("id"), ID), sql.named(_reasons(engine, chosen), REASONS), *cells]
     return sql.select(columns, chosen).order_by(sql.column("load", "source"), sql.column("line", "source"))
 

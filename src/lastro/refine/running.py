@@ -12,7 +12,7 @@ from lastro.lake.targets import pipeline_name, require_same_owner
 from lastro.messages import LastroError, Location, Message, Notice, speaking
 from lastro.pipeline.recipe import Recipe
 from lastro.pipeline.spec import Pipeline
-from lastro.refine import alerting, intake, outputs
+from lastro.refine import intake, outputs
 from lastro.refine.admission import Admission
 from lastro.refine.building import Build, building
 from lastro.refine.conclusion import Conclusion
@@ -58,8 +58,11 @@ def run_in(session: Session, pipeline: Pipeline, request: Request) -> RunResult:
     latest = build.published or current
     if latest and not session.options.dry_run:
         outputs.refresh(session, pipeline, latest)
-    with speaking(session.options.language):
-        alerting.tell(session, pipeline, result)
+    if session.alarms:
+        from lastro.refine import alerting  # and with it an HTTP client
+
+        with speaking(session.options.language):
+            alerting.tell(session, pipeline, result)
     return session.finish(result)
 
 

@@ -7,19 +7,17 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 from sqlglot import exp
 
 from lastro.contract.document import Node
 from lastro.engines.duckdb import DuckDB
 from lastro.files import TextTable
 from lastro.files.layout import Lines
-from lastro.lake import bronze, raw, views
+from lastro.lake import bronze, raw
 from lastro.lake.folders import Lake
 from lastro.lake.journal import Load, Reading
 from lastro.lake.ledger import Ledger
-from lastro.messages import LastroError, Message, speaking
-from lastro.pipeline.expressions import parse_sql
+from lastro.messages import Message, speaking
 from lastro.pipeline.recipe import Recipe
 from lastro.pipeline.spec import Pipeline
 from lastro.pipeline.steps import temporary_table
@@ -131,30 +129,12 @@ def pretended_load(session: Session, label: str) -> Load:
 
 def save_query_sample(engine: DuckDB, lake: Lake, query: Node, own_table: str, target: Path) -> bool:
     """What the query gives for the first rows of each table that it reads. Says whether those were all the rows."""
-    if own_table.lower() in source_query.tables_read(query):
-        raise LastroError(Message("run.reads_itself", table=own_table), query.location)
-    source_query.identity(lake, query)
-    is_whole, left = True, _QUERY_ROWS
-    try:
-        views.expose(engine, lake, query.text())
-        for at, (layer, name) in enumerate(_views_read(query)):
-            view, head = exp.Table(this=sql.name(name), db=sql.name(layer)), f"(sample {at})"
-            engine.execute(temporary_table(head, sql.select([exp.Star()], view.copy()).limit(_QUERY_ROWS)))
+    is_whole = True
+    with source_query.exposed(engine, lake, query, own_table):
+        source_query.identity(lake, query)  # which refuses a table that the lake lacks
+        for at, (layer, name) in enumerate(source_query.views_read(query)):
+            view, head = sql.table(name, layer), f"(sample {at})"
+            engine.execute(temporary_table(head, sql.select([exp.Star()], view).limit(_QUERY_ROWS)))
             engine.create_view(view, sql.select([exp.Star()], sql.table(head)))
             is_whole &= engine.fetch(sql.select([sql.count_rows()], sql.table(head)))[0][0] < _QUERY_ROWS
-        rows = engine.select_as_written(query.text())
-        with pq.ParquetWriter(target, rows.schema) as writer:
-            for batch in rows:
-                writer.write_batch(batch)
-                if (left := left - len(batch)) <= 0:
-                    return False
-    except pa.ArrowNotImplementedError as error:
-        raise LastroError(Message("engine.failed", cause=str(error)), query.location) from None
-    except LastroError as error:
-        raise error.at(query.location) from None
-    return is_whole
-
-
-def _views_read(query: Node) -> set[tuple[str, str]]:
-    named = {(table.db.lower(), table.name.lower()) for table in parse_sql(query).find_all(exp.Table)}
-    return {(layer, name) for layer, name in named if layer in ("bronze", "silver", "rejects")}
+        return source_query.write(engine, query, target, _QUERY_ROWS) and is_whole

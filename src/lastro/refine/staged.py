@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from lastro.engines.duckdb import DuckDB
 from lastro.engines.duckdb_sql import read_parquet
+from lastro.files.row_groups import group_rows
 from lastro.pipeline import names
 from lastro.pipeline.reasons import Standing
 from lastro.pipeline.steps import everything, temporary_table
@@ -15,8 +16,6 @@ from lastro.rules import sql
 STAGED = "staged"
 ROW, STANDING = sql.column(names.ROW), sql.column(names.STANDING)
 LOAD = sql.template(":row // :size", row=ROW, size=names.LINES_PER_LOAD)
-
-_CELLS_PER_GROUP = 1_500_000
 
 
 def stands(*standings: Standing) -> exp.Expr:
@@ -28,11 +27,6 @@ def in_loads(numbers: Collection[int]) -> exp.Expr:
     low, high = min(numbers) * names.LINES_PER_LOAD, (max(numbers) + 1) * names.LINES_PER_LOAD
     shape = ":row >= :low AND :row < :high AND :load IN (:numbers)"
     return sql.template(shape, row=ROW, low=low, high=high, load=LOAD, numbers=sorted(numbers))
-
-
-def group_rows(columns: int) -> int:
-    """For a Parquet file. Its writer holds a whole group of rows for each core."""
-    return min(122_880, max(8192, _CELLS_PER_GROUP // columns // 2048 * 2048))
 
 
 class InFiles:

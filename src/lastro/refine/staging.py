@@ -15,6 +15,7 @@ from lastro.messages import LastroError, Location, Message
 from lastro.pipeline import names
 from lastro.pipeline.program import Program
 from lastro.pipeline.reasons import Standing
+from lastro.pipeline.verdict import reason_entries
 from lastro.refine.corrections import CorrectedTable, fixes_for
 from lastro.refine.row_query import QueriedTable
 from lastro.refine.session import Session
@@ -75,7 +76,7 @@ class Stage:
     def _new_store(self) -> InFiles | InTables:
         if not self.program.fits_parquet:
             return InTables(self.engine)
-        return InFiles(self.engine, self._session.scratch, len(self.program.table.columns))
+        return InFiles(self.engine, self._session.scratch, len(self.program.recipe.fields))
 
     def text_of(self, load: Load) -> CorrectedTable:
         journal, recipe = self._session.journal, self.program.recipe
@@ -179,7 +180,7 @@ class Stage:
         """Warnings count only on the rows that Silver keeps."""
         reasons, entry = sql.column(names.REASONS), sql.column("entry")
         each = self.rows(
-            [ROW, STANDING, sql.named(exp.Explode(this=reasons.copy()), "entry")],
+            [ROW, STANDING, sql.named(exp.Explode(this=reason_entries()), "entry")],
             sql.is_set(reasons),
             sql.negated(is_loser),
             loads=loads,
@@ -201,7 +202,7 @@ class Stage:
             return []
         position = next(at for at, reason in enumerate(self.program.reasons, start=1) if reason.rule == rule)
         entry = sql.column("entry")
-        each = self.rows([sql.named(exp.Explode(this=sql.column(names.REASONS)), entry.name)], loads=[load])
+        each = self.rows([sql.named(exp.Explode(this=reason_entries()), entry.name)], loads=[load])
         texts = sql.select([sql.field(entry, "value")], each, sql.field(entry, "reason").eq(position))
         return [text for (text,) in self.engine.fetch(texts.distinct().limit(_SAMPLE_TEXTS))]
 

@@ -7,8 +7,8 @@ import pyarrow as pa
 from sqlglot import exp
 
 from lastro.contract.types import INTEGER
-from lastro.pipeline import names
 from lastro.pipeline.reasons import Standing
+from lastro.pipeline.verdict import reason_entries
 from lastro.refine.contest import KEY_TEXT, WINNER, Contest
 from lastro.refine.spans import Span
 from lastro.refine.staged import ROW, stands
@@ -61,7 +61,7 @@ def _judged(stage: Stage, span: Span, among: exp.Expr) -> exp.Select:
     effects = exp.Array(expressions=[sql.literal(reason.effect) for reason in stage.program.reasons])
     reasons = sql.template(
         "LIST_FILTER(:reasons, LAMBDA entry: LIST_EXTRACT(:effects, entry['reason']) = :outcome)",
-        reasons=sql.column(names.REASONS),
+        reasons=reason_entries(),
         effects=effects,
         outcome=outcome,
     )

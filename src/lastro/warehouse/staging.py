@@ -73,7 +73,7 @@ class Stage:
         """Counts the rows, and finds how they are spelled. Raises `survey.AmbiguousError`."""
         present = [field for field in self._recipe.fields if self._bronze.cell(field)]
         written = [f for f in present if survey.is_undeclared(f) and (c := self._bronze.cell(f)) and not c.is_native]
-        inner, outer = survey.tallying([(field, sql.column(names.text(field.name))) for field in written], None)
+        inner, outer = survey.tallying([(field, sql.column(names.text(field.name))) for field in written])
         flags = [sql.count_if(sql.column(flag)) for flag in (FAILED, UNDATED)]
         rows, failed, undated, *figures = self._fetch([Step("surveyed", inner)], [sql.count_rows(), *flags, *outer])
         if failed and self._recipe.row_sql:

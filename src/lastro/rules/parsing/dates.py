@@ -11,7 +11,7 @@ from functools import cache
 
 from sqlglot import exp
 
-from lastro.contract.types import DataType, Kind
+from lastro.contract.types import NAIVE, DataType, Kind
 from lastro.messages import LastroError, Message
 from lastro.rules import sql
 from lastro.rules.parsing import date_patterns
@@ -19,7 +19,6 @@ from lastro.rules.parsing.date_patterns import PARTS, DatePattern, java_pattern
 from lastro.rules.parsing.spelling import Spelling, trimmed
 from lastro.rules.primitives import Routine, instant, is_shaped, let, matches, rewrite
 
-_NAIVE = DataType("timestamp", zoned=False)
 _ISO_LAYOUTS = {"date": "yyyy-MM-dd", "timestamp": "yyyy-MM-dd HH:mm:ss", "time": "HH:mm:ss"}
 _ISO_DAY = "[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}"
 _ISO_CLOCK = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\.[0-9]{1,6})?"
@@ -69,7 +68,7 @@ def temporal_parser(kind: Kind, spelling: Spelling) -> Routine:
         def general(lower: exp.Expr) -> exp.Expr:
             assemble = _assembler(kind, spelling.zone)
             if declared:
-                return _first([let("parts", _parts(lower, [pattern]), assemble) for pattern in declared])
+                return sql.coalesce([let("parts", _parts(lower, [pattern]), assemble) for pattern in declared])
             return let("parts", _undeclared_parts(lower, kind, spelling), assemble)
 
         # DuckDB compiles a pattern inside a `let` again for every 2,048 rows, so hopeless texts stay out.
@@ -78,7 +77,7 @@ def temporal_parser(kind: Kind, spelling: Spelling) -> Routine:
             is_shaped(exp.Lower(this=text.copy()), rf"\s*(?:{shapes})\s*") if declared else matches(text, "[0-9]")
         )
         slow = sql.case([(has_hope, let("lower", exp.Lower(this=trimmed(text)), general))])
-        return _first([*_quick(text, kind, spelling, declared), slow])
+        return sql.coalesce([*_quick(text, kind, spelling, declared), slow])
 
     return Routine.define(f"parse_{kind}_{_label(spelling)}", parse)
 
@@ -90,10 +89,6 @@ def _label(spelling: Spelling) -> str:
     if spelling.formats or spelling.zone:
         label += "_" + hashlib.sha256(repr(spelling).encode()).hexdigest()[:6]
     return label.lower()
-
-
-def _first(values: list[exp.Expr]) -> exp.Expr:
-    return exp.Coalesce(this=values[0], expressions=values[1:]) if values[1:] else values[0]
 
 
 def _quick(text: exp.Expr, kind: Kind, spelling: Spelling, declared: Sequence[DatePattern]) -> list[exp.Expr]:
@@ -122,7 +117,7 @@ def _cut_and_cast(text: exp.Expr, kind: Kind, zone: str | None, pattern: DatePat
 
 
 def _cast(iso: exp.Expr, kind: Kind, zone: str | None) -> exp.Expr:
-    return instant(sql.try_cast(iso, _NAIVE), zone) if kind == "timestamp" else sql.try_cast(iso, DataType(kind))
+    return instant(sql.try_cast(iso, NAIVE), zone) if kind == "timestamp" else sql.try_cast(iso, DataType(kind))
 
 
 def _split(lower: exp.Expr, pattern: DatePattern) -> exp.Expr:
@@ -161,7 +156,7 @@ def _assembler(kind: Kind, zone: str | None) -> Routine:
         if kind == "date":
             is_midnight = is_shaped(clock, r"0:00:00\.0+")
             return sql.case([(is_midnight, sql.try_cast(_day(part), DataType("date")))])
-        naive = sql.try_cast(sql.concat([_day(part), sql.literal(" "), clock]), _NAIVE)
+        naive = sql.try_cast(sql.concat([_day(part), sql.literal(" "), clock]), NAIVE)
         return let("naive", naive, lambda moment: _in_its_zone(moment, part["offset"], zone))
 
     label = re.sub("[^a-z0-9]", "_", zone.lower().replace("+", "plus")) if zone else "utc"

@@ -98,7 +98,7 @@ def _canonical(declared: Mark | None, settled: Mark | None) -> Routine:
 
 
 def _suffix(declared: Mark | None, settled: Mark | None) -> str:
-    return f"{_NAMES[declared]}" if declared or not settled else f"any_else_{_NAMES[settled]}"
+    return _NAMES[declared] if declared or not settled else f"any_else_{_NAMES[settled]}"
 
 
 @cache
