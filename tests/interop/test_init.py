@@ -156,6 +156,16 @@ def test_a_draft_from_a_postgres_table_holds_no_password(monkeypatch):
         check_table_draft()
 
 
+def test_a_draft_names_the_host_and_port_that_the_environment_gave(monkeypatch):
+    with postgres_schema() as schema:
+        schema.execute(TABLE)
+        for name, value in schema.settings.items():
+            monkeypatch.setenv(f"PG{name.upper()}", str(value))
+        assert cli("init", "postgresql:///postgres", "--table", f"{schema.name}.Orders").code == 0
+    [server] = YAML().load(Path("orders.odcs.yaml"))["servers"]
+    assert (server["host"], server["port"]) == ("127.0.0.1", schema.settings["port"])
+
+
 def test_a_bad_address_is_not_repeated():
     pytest.importorskip("psycopg")
     finished = cli("init", "postgresql://ana:s3cret%zz@/db", "--table", "t")
