@@ -1,8 +1,8 @@
 """Results go to stdout; errors and progress to stderr."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib import import_module
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol, TypeVar
 
 import click
 
@@ -18,8 +18,27 @@ COULD_NOT = 2
 ERROR_KEYS = "lastro.error_keys"  # in `ctx.meta`: the other keys that a command's JSON always has
 
 
-def print_findings(entries: "Iterable[Entry]", output_format: str, command: str) -> None:
-    """In one of the `CI_FORMATS`."""
+class _Result(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+_R = TypeVar("_R", bound=_Result)
+
+
+def print_review(
+    result: _R, output_format: str, command: str, *, text: Callable[[_R], str], markdown: Callable[[_R], str],
+    entries: "Callable[[_R], Iterable[Entry]]",
+) -> None:  # fmt: skip
+    """The result of `lint`, `test` or `diff`, in any format that the three share."""
+    if output_format in CI_FORMATS:
+        _print_findings(entries(result), output_format, command)
+    elif output_format == "json":
+        print_json(result.to_dict())
+    else:
+        click.echo((text if output_format == "text" else markdown)(result))
+
+
+def _print_findings(entries: "Iterable[Entry]", output_format: str, command: str) -> None:
     click.echo(import_module(f"lastro.report.{output_format}").render(entries, command=command))
 
 
@@ -52,7 +71,7 @@ def fail(error: LastroError, ctx: click.Context) -> NoReturn:
         place = {"file": error.location.path, "line": error.location.line} if error.location else {}
         print_json({"status": "error", "message": str(error), **place, **ctx.meta.get(ERROR_KEYS, {})})
     elif ctx.meta.get(FORMAT) in CI_FORMATS:  # a job that uploads the report needs one, and it must not look clean
-        print_findings([_as_finding(error)], ctx.meta[FORMAT], str(ctx.invoked_subcommand))
+        _print_findings([_as_finding(error)], ctx.meta[FORMAT], str(ctx.invoked_subcommand))
     label = click.style(f"{Message('summary.error')}: ", fg="red", bold=True)
     click.echo(label + visible(str(error), keep_lines=True), err=True)
     ctx.exit(COULD_NOT)

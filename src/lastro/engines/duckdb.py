@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -20,6 +18,7 @@ from sqlglot.errors import UnsupportedError
 from lastro.contract.types import DataType
 from lastro.engines import duckdb_sql
 from lastro.engines.base import EngineError, Row, StoredColumn, rows_of
+from lastro.engines.duckdb_replies import cause_of, would_write
 from lastro.messages import LastroError, Message
 from lastro.rules import sql
 
@@ -33,7 +32,6 @@ _PARQUET_FOR = {
     "index": ("COMPRESSION uncompressed, PARQUET_VERSION v2", 0),
     "scratch": ("COMPRESSION uncompressed", 2048),
 }
-_WRITING = re.compile("COPY|INSERT|UPDATE|DELETE|MERGE_INTO|CREATE|EXECUTE|EXTERNAL_RESOURCE|GRAMMAR|CHECKPOINT")
 
 
 class DuckDB:
@@ -132,7 +130,7 @@ class DuckDB:
                 raise LastroError(Message("engine.one_select"))
             # A SELECT may hold a COPY or a DELETE in its WITH, and the files that it may read are writable too.
             [(_, plan)] = self._connection.execute(f"EXPLAIN (FORMAT json) {statements[0].query}").fetchall()
-            if any(map(_WRITING.search, _operators(json.loads(plan)))):
+            if would_write(plan):
                 raise LastroError(Message("engine.one_select"))
             relation = self._connection.sql(statements[0])
             self.queries.append(text)
@@ -145,7 +143,7 @@ class DuckDB:
             try:
                 rows += rows_of(batch.slice(0, limit - len(rows)))
             except (ValueError, OverflowError) as error:  # a date that Python cannot hold
-                raise EngineError(Message("engine.failed", cause=_cause(error))) from None
+                raise EngineError(Message("engine.failed", cause=cause_of(error))) from None
             if len(rows) == limit:
                 break
         return rows
@@ -227,23 +225,7 @@ class DuckDB:
                 raise KeyboardInterrupt from None
             if isinstance(error, duckdb.OutOfMemoryException):
                 raise EngineError(Message("engine.out_of_memory")) from None
-            raise EngineError(Message("engine.failed", cause=_cause(error))) from None
-
-
-def _operators(steps: list[dict[str, Any]]) -> Iterator[str]:
-    """The name of each step of a plan, and of each table function that it calls."""
-    while steps:
-        step = steps.pop()
-        yield f"{step['name']} {step.get('extra_info', {}).get('Function', '')}".upper()
-        steps += step["children"]
-
-
-def _cause(error: Exception) -> str:
-    """DuckDB's message without its echo of the statement, which is ours and not the person's."""
-    head = re.split(r"\n\s*(?:LINE \d+:|Candidate functions:)| Use TRY\(", str(error))[0]
-    if wrapped := re.search(r'"exception_message":("(?:[^"\\]|\\.)*")', head):  # a failed write, as on a full disk
-        head = json.loads(wrapped[1])
-    return " ".join(re.sub(r"^[A-Za-z ]+ Error: ", "", head).split()).rstrip(".!")
+            raise EngineError(Message("engine.failed", cause=cause_of(error))) from None
 
 
 class _Stream:

@@ -7,7 +7,7 @@ import click
 
 import lastro
 from lastro.cli.options import CI_FORMATS, PATH, format_option
-from lastro.cli.output import ERROR_KEYS, print_findings, print_json
+from lastro.cli.output import ERROR_KEYS, print_review
 
 
 @click.command("diff")
@@ -52,12 +52,7 @@ def command(
     result = lastro.diff(
         *paths, against=against, producer=producer, dialect=dialect, mode=mode, dbt_manifest=dbt_manifest, today=today
     )
-    if output_format == "json":
-        print_json(result.to_dict())
-    elif output_format == "text":
-        click.echo(report.as_text(result))
-    elif output_format == "markdown":
-        click.echo(diff_notice.render(result))
-    else:
-        print_findings(report.as_entries(result), output_format, "diff")
+    print_review(
+        result, output_format, "diff", text=report.as_text, markdown=diff_notice.render, entries=report.as_entries
+    )
     ctx.exit(result.exit_code)

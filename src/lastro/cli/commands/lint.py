@@ -6,7 +6,7 @@ import click
 
 import lastro
 from lastro.cli.options import CI_FORMATS, PATH, format_option
-from lastro.cli.output import ERROR_KEYS, print_findings, print_json
+from lastro.cli.output import ERROR_KEYS, print_review
 
 
 @click.command("lint")
@@ -25,12 +25,7 @@ def command(ctx: click.Context, paths: tuple[Path, ...], strict: bool, output_fo
 
     ctx.meta[ERROR_KEYS] = {"findings": []}
     result = lastro.lint(*paths, strict=strict)
-    if output_format == "json":
-        print_json(result.to_dict())
-    elif output_format == "text":
-        click.echo(report.as_text(result))
-    elif output_format == "markdown":
-        click.echo(report.as_markdown(result))
-    else:
-        print_findings(report.as_entries(result), output_format, "lint")
+    print_review(
+        result, output_format, "lint", text=report.as_text, markdown=report.as_markdown, entries=report.as_entries
+    )
     ctx.exit(result.exit_code)

@@ -1,12 +1,13 @@
 """`lastro test`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from lastro.cli.options import CI_FORMATS, PATH, format_option, memory_option, metrics_option, moment
-from lastro.cli.output import ERROR_KEYS, print_findings, print_json, warn
+from lastro.cli.output import ERROR_KEYS, print_review, warn
 from lastro.cli.tuning import loading_engines
 from lastro.report.terminal import visible
 
@@ -68,17 +69,16 @@ def command(
 
 
 def _show(result: "TestResult", output_format: str, verbose: bool) -> None:
-    from lastro.report import check_parts, check_text
+    from lastro.report import check_markdown, check_parts, check_text
 
-    if output_format in CI_FORMATS:
-        for statement in result.sql:
-            click.echo(f"{visible(statement, keep_lines=True)};", err=True)
-        print_findings(check_parts.entries(result), output_format, "test")
-    elif output_format == "json":
-        print_json(result.to_dict())
-    elif output_format == "text":
-        click.echo(check_text.render(result, verbose=verbose))
+    for statement in result.sql if output_format in CI_FORMATS else ():
+        click.echo(f"{visible(statement, keep_lines=True)};", err=True)
+    if output_format == "html":
+        from lastro.report import check_html
+
+        click.echo(check_html.render(result))
     else:
-        from lastro.report import check_html, check_markdown
-
-        click.echo((check_html if output_format == "html" else check_markdown).render(result))
+        text = partial(check_text.render, verbose=verbose)
+        print_review(
+            result, output_format, "test", text=text, markdown=check_markdown.render, entries=check_parts.entries
+        )
