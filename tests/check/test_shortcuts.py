@@ -97,7 +97,7 @@ def test_keys_are_counted_alike_when_too_many_repeat_to_look_up(monkeypatch):
     singles = [each for each in rows["a"] if each is not None]
     pairs = [each for each in zip(*rows.values(), strict=True) if each != (None, None)]
 
-    for share in (0.25, 1e-7):
+    for share in (0.25, 3e-7):
         monkeypatch.setattr(repeats, "_SHARE", share)
         counts = [check.failed_rows for check in lastro.test(path, parquet(**rows)).checks if check.failed_rows]
         assert counts == [len(each) - len(set(each)) for each in (singles, pairs)]

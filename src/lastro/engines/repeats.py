@@ -19,6 +19,7 @@ Hashes: TypeAlias = NDArray[np.uint64]
 
 _BLOCK = 1 << 20
 _SHARE = 0.25  # of the engine's own memory, which the hashes may take beside it
+_MOST_BYTES = 1 << 30
 _BOUNDS = np.arange(1, 256, dtype=np.uint64) << np.uint64(56)  # between the ranges that are spilled apart
 _serial = count(1)
 
@@ -43,25 +44,28 @@ def among_repeated(engine: DuckDB, digest: exp.Expr, hashes: exp.Query) -> exp.E
 
 def repeated(batches: Iterable[pa.Array], memory: int, folder: Path) -> Iterator[Hashes]:
     """Each hash that comes more than once, at least once. What does not fit in `memory` bytes waits in `folder`."""
-    gathered = bytearray()  # which grows in place, where joining arrays would hold every hash twice
+    gathered, size = np.empty(min(memory, _MOST_BYTES) // 8, np.uint64), 0  # whose pages cost nothing until filled
     for batch in batches:
-        if len(gathered) >= memory:
-            yield from _spilled(_sorted(gathered), folder)
-            gathered = bytearray()
-        gathered += memoryview(batch.buffers()[1])[8 * batch.offset : 8 * (batch.offset + len(batch))]
+        waiting = np.frombuffer(batch.buffers()[1], np.uint64, len(batch), 8 * batch.offset)
+        while len(waiting):
+            if size == len(gathered):
+                yield from _spilled(_sorted(gathered), folder)
+                size = 0
+            taken, waiting = np.split(waiting, [len(gathered) - size])
+            gathered[size : size + len(taken)] = taken
+            size += len(taken)
     if not folder.exists():
-        yield from _twins(_sorted(gathered))
+        yield from _twins(_sorted(gathered[:size]))
         return
-    yield from _spilled(_sorted(gathered), folder)
+    yield from _spilled(_sorted(gathered[:size]), folder)
     del gathered
     for file in folder.iterdir():
         yield from _twins(np.sort(np.fromfile(file, np.uint64)))
     shutil.rmtree(folder)
 
 
-def _sorted(gathered: bytearray) -> Hashes:
+def _sorted(hashes: Hashes) -> Hashes:
     """In place, each half on a core of its own."""
-    hashes = np.frombuffer(gathered, np.uint64)
     if middle := len(hashes) // 2:
         hashes.partition(middle)
         helper = Thread(target=hashes[middle:].sort)
