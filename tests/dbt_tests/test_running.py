@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from support import write
+from support import contents, write
 from support.dbt_projects import duckdb_file, run, run_once, verdicts
 
 from lastro.monitoring.dbt_tests import DbtTests
@@ -13,10 +13,6 @@ CLOCK = """
     create table punches as select * from (values (1, 1, 'in'), (2, 9, 'in'), (2, 9, null), (2, 1, 'x'))
         v(id, device, way);
 """
-
-
-def contents(folder):
-    return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
 
 
 def test_a_bare_project_with_every_kind_of_test(monkeypatch):

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support import ROOT, cli, write
+from support import ROOT, cli, contents, write
 from support.chat import chat_server
 
 import lastro
@@ -18,10 +18,6 @@ BROKEN_BY_BETA = {
     "one_clock_in_at_a_time",
     "every_clock_in_has_a_device",
 }
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_one_tenant_passes_and_one_fails():

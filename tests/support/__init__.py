@@ -32,6 +32,11 @@ def write(path, content):
     return path
 
 
+def contents(folder):
+    """Each file's bytes and each folder's presence, by path."""
+    return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
+
+
 @dataclass(frozen=True)
 class Finished:
     code: int

@@ -7,7 +7,6 @@ import json
 import os
 import subprocess
 import tempfile
-import threading
 import time
 import uuid
 from contextlib import suppress
@@ -21,7 +20,7 @@ from support import SHUTDOWN
 from support import bigquery_zetasql as zetasql
 from support.bigquery_stub import PROJECT, Stub
 from support.environments import environment
-from support.servers import free_port
+from support.servers import free_port, in_background
 from support.sites import Site
 
 # Left alone, it would download DuckDB's spatial extension.
@@ -52,11 +51,9 @@ def _site(url, dataset, store):
 @pytest.fixture
 def stub(monkeypatch):
     monkeypatch.setattr("lastro.engines.bigquery.jobs.PAUSES", (0.0,) * 4)
-    with Stub() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with in_background(Stub()) as server:
         point_at(monkeypatch, server.url)
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 """A chat service on loopback, which refuses what the real ones document that they refuse."""
 
 import json
-import threading
-from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from support.servers import in_background
 
 SECRET = "s3cr3t-t0ken"
 
@@ -64,13 +64,5 @@ class _Chat(ThreadingHTTPServer):
         self.statuses += statuses
 
 
-@contextmanager
 def chat_server():
-    with _Chat() as chat:
-        thread = threading.Thread(target=chat.serve_forever, kwargs={"poll_interval": 0.01})
-        thread.start()
-        try:
-            yield chat
-        finally:
-            chat.shutdown()
-            thread.join()
+    return in_background(_Chat())

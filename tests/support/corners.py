@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pyarrow as pa
 
 from support.checking import column, contract, sql_rule, table
-from support.planted import stored
+from support.planted import stored, valid_values
 
 _ZONE = "America/Sao_Paulo"
 _TEXTS = ["two\nlines", "${env.HOME}", r"a\:b", " :c", "{batch}", "%s %(x)s", "1", ""]
@@ -23,8 +23,8 @@ def plant_corners(folder):
         add(name, logical, [value], kind=kind, **more)
         levels.append({"property": what, "value": hours, "unit": "h", "element": f"corners.{name}"})
 
-    add("texts_ok", "string", _TEXTS, quality=[_listed(_TEXTS)])
-    add("texts_bad", "string", ["two\n  lines"], quality=[_listed(_TEXTS)])
+    add("texts_ok", "string", _TEXTS, quality=[valid_values(_TEXTS)])
+    add("texts_bad", "string", ["two\n  lines"], quality=[valid_values(_TEXTS)])
     add("renamed", "integer", [1, 1], physicalName="Stored Name", unique=True, required=True, options={"maximum": 1})
     add('say "hi"', "integer", [1, 1], unique=True, options={"minimum": 1})
     add("nan", "number", [1.0, float("nan")], "double", options={"minimum": 0, "maximum": 2})
@@ -32,7 +32,7 @@ def plant_corners(folder):
     add("whole", "number", [1, 2], options={"minimum": 1})
     add("token", "string", [UUID(int=1).bytes], kind=pa.uuid(), options={"format": "uuid", "minLength": 37})
     add("short", "string", ["abcd"], "varchar(3)")
-    add("flag", "boolean", [True, False], quality=[_listed([True])])
+    add("flag", "boolean", [True, False], quality=[valid_values([True])])
     add("day", "string", ["2023-02-29"], options={"format": "date"})
     add("looks_ahead", "string", ["ab1", "b1"], options={"pattern": r"^(?=.*\d)(?!b)[a-z]{1,2}"})
     add("twice", "string", ["a"], required=True, quality=[{"metric": "nullValues", "mustBe": 0}])
@@ -47,7 +47,7 @@ def plant_corners(folder):
     aged("day_ok", "date", now.date() - timedelta(days=1), 48)
     aged("day_bad", "date", now.date() - timedelta(days=2), 47)
     aged("never", "timestamp", None, 1, kind=pa.timestamp("us"))
-    add("days", "date", [date(2024, 1, 1)], quality=[_listed(["2024-01-01"])])
+    add("days", "date", [date(2024, 1, 1)], quality=[valid_values(["2024-01-01"])])
     quality = [
         {"id": "on_an_end", "metric": "rowCount", "mustBeBetween": [10, 20]},
         {"id": "off_an_end", "metric": "rowCount", "mustNotBeBetween": [10, 10]},
@@ -64,7 +64,3 @@ def plant_corners(folder):
     path = contract(described, path=folder / "corners.odcs.yaml", status="active", slaProperties=levels)
     data = {each.get("physicalName", each["name"]): values for each, values in columns}
     return stored(path, {"corners": data}, {"corners": "corner_cases"})
-
-
-def _listed(values):
-    return {"metric": "invalidValues", "arguments": {"validValues": values}, "mustBe": 0}

@@ -169,8 +169,8 @@ def _columns():
     yield _column("required_ok", "text", [""] * ROWS, required=True)
     yield _column("required_bad", "text", ["a"] * (ROWS - 1), required=True)
     yield from _twins("unique", "text", ["a", "A", "a "], "a", unique=True)
-    yield from _twins("enum", "text", ODD_TEXTS[:8], "2", quality=[_valid(ODD_TEXTS)])
-    yield from _twins("code", "int", [1, 2], 3, quality=[_valid([1, 2])])
+    yield from _twins("enum", "text", ODD_TEXTS[:8], "2", quality=[valid_values(ODD_TEXTS)])
+    yield from _twins("code", "int", [1, 2], 3, quality=[valid_values([1, 2])])
     for name, (kind, options, good, fault) in _OPTIONS.items():
         yield from _twins(name, kind, good, fault, options=options)
     for name, (metric, values, holds, breaks) in _TOLERANCES.items():
@@ -195,7 +195,7 @@ def _columns():
     )
 
 
-def _valid(values):
+def valid_values(values):
     return {"metric": "invalidValues", "arguments": {"validValues": values}, "mustBe": 0}
 
 

@@ -2,9 +2,9 @@
 
 import json
 import os
-import subprocess
-import sys
+from pathlib import Path
 
+from support import dbt_runs
 from support.contracts import loaded, odcs_text
 
 
@@ -29,7 +29,5 @@ def place(location):
 
 
 def dbt(project, *arguments):
-    environment = {**os.environ, "DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
-    command = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments, "--profiles-dir", "."]
-    done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
+    done = dbt_runs.dbt(Path(project).absolute(), *arguments)
+    assert done.code == 0, done.output

@@ -2,10 +2,10 @@
 
 import json
 import re
-from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 from urllib.parse import unquote, urlsplit
+
+from support.servers import in_background
 
 
 class Registry(ThreadingHTTPServer):
@@ -68,11 +68,5 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-@contextmanager
 def serving():
-    with Registry() as registry:
-        Thread(target=registry.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield registry
-        finally:
-            registry.shutdown()
+    return in_background(Registry())

@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 import uuid
 from contextlib import contextmanager
 from functools import cache
@@ -22,6 +23,17 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+@contextmanager
+def in_background(server):
+    """An `http.server` that answers until the block ends."""
+    with server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
 
 
 def _postgres_programs():
@@ -59,10 +71,10 @@ def postgres_port():
 class Schema:
     """An empty schema. `server` is the entry by which a contract reaches it."""
 
-    def __init__(self, connection, name, port):
+    def __init__(self, connection, name, login):
         self.connection = connection
         self.name = name
-        self.settings = {"host": "127.0.0.1", "port": port, "user": "postgres", "password": POSTGRES_PASSWORD}
+        self.settings = login
         self.server = {"server": "pg", "type": "postgres", "database": "postgres", "schema": name, **self.settings}
 
     def execute(self, statement, parameters=None):
@@ -78,7 +90,7 @@ def postgres_schema():
     login = {"host": "127.0.0.1", "port": port, "user": "postgres", "password": POSTGRES_PASSWORD}
     with psycopg.connect(**login, dbname="postgres", autocommit=True) as connection:
         connection.execute(f"CREATE SCHEMA {name}; SET search_path = {name}; SET TimeZone = 'UTC'")
-        yield Schema(connection, name, port)
+        yield Schema(connection, name, login)
         connection.execute(f"DROP SCHEMA {name} CASCADE")
 
 

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import pyarrow as pa
+from sqlglot import exp
 
 import lastro
 from lastro.rules import sql
@@ -33,8 +34,8 @@ class Site:
             sql.select([sql.named(sql.literal(at), "at"), sql.named(sql.as_text(sql.literal(each)), "text")])
             for at, each in enumerate(texts)
         ]
-        source = sql.exp.union(*rows, distinct=False) if rows[1:] else rows[0]
-        source = sql.select([sql.exp.Star()], source).limit(len(rows))  # or Spark would plan each row apart
+        source = exp.union(*rows, distinct=False) if rows[1:] else rows[0]
+        source = sql.select([exp.Star()], source).limit(len(rows))  # or Spark would plan each row apart
         with self.engine() as engine:
             return [row[0] for row in engine.fetch(sql.select([expression(text)], source).order_by(sql.column("at")))]
 
