@@ -3,13 +3,14 @@
 import random
 import threading
 from itertools import pairwise
+from pathlib import Path
 
 import pyarrow as pa
 import pytest
 from support.projects import Project, column, counts
 
 from lastro.files.row_groups import in_groups
-from lastro.refine.background import in_background
+from lastro.refine.jobs import run_jobs
 
 
 @pytest.mark.parametrize("value", ["a&1=b", "100%", "%41+ =", "&", "=", "ação 🙂", "a\0b", "a\nb"])
@@ -77,30 +78,66 @@ def test_groups_keep_every_row_in_order(seed):
     assert {len(group) for group in groups[:-1]} <= {most}
 
 
-def test_a_failure_in_the_background_reaches_the_caller():
-    def steps():
-        raise OSError("disk full")
-        yield
+def endless(begun, closed):
+    try:
+        while True:
+            begun.set()
+            yield 0.5
+    finally:
+        closed.set()
 
-    with pytest.raises(OSError, match="disk full"), in_background(steps()) as rest:
-        list(rest)
 
-
-def test_work_in_the_background_stops_when_the_caller_fails():
+def test_a_job_that_fails_stops_the_others():
     begun, closed = threading.Event(), threading.Event()
 
-    def endless():
-        try:
-            while True:
-                yield begun.set()
-        finally:
-            closed.set()
+    def failing():
+        yield float(begun.wait())
+        raise OSError("disk full")
 
-    def interrupted():
-        with in_background(endless()):
-            begun.wait()
-            raise KeyboardInterrupt
+    with pytest.raises(OSError, match="disk full"):
+        run_jobs([endless(begun, closed), failing()], 2, lambda _: None)
+    assert closed.is_set()
+
+
+def test_jobs_stop_when_their_caller_is_interrupted():
+    begun, closed = threading.Event(), threading.Event()
+
+    def interrupt(_):
+        begun.wait()
+        raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        interrupted()
+        run_jobs([endless(begun, closed)], 1, interrupt)
     assert closed.is_set()
+
+
+@pytest.mark.parametrize(
+    ("kind", "physical", "one", "other"),
+    [
+        ("time", "time", "10:00:00.000001", "10:00:00"),
+        ("timestamp", "timestamp", "2026-01-01 10:00:00.000001", "2026-01-01 10:00:00"),
+        ("date", "date", "1500-01-01", "9999-12-31"),
+        ("number", "decimal(4,2)", "1.25", "1.26"),
+        ("number", "decimal(38,2)", f"{10**30}.25", f"{10**30}.26"),
+        ("number", "double", "0.1", "0.10000000000000002"),
+        ("integer", "ubigint", 2**64 - 1, 2**64 - 2),
+        ("integer", "utinyint", 255, 254),
+        ("boolean", "boolean", "sim", "não"),
+        ("string", "blob", "a", "b"),
+    ],
+)
+def test_a_key_of_any_type_is_found_again_in_the_index(kind, physical, one, other):
+    project = Project([column("k.ey", kind, physicalType=physical), column("v")], "dedupe: {key: k.ey}")
+    project.load(f"k.ey;v\n{one};a\n{other};b\n")
+    assert counts(project.load(f"k.ey;v\n{one};c\n")) == (3, 2, 0, 1, 0)
+    assert counts(project.load(f"k.ey;v\n{other};d\n")) == (4, 2, 0, 2, 0)
+    assert project.delta().to_pyarrow_table()["v"].sort().to_pylist() == ["c", "d"]
+
+
+def test_silver_holds_no_trace_of_a_row_that_was_left_out():
+    project = Project([column("id"), column("who")], "dedupe: {key: id}\ndrop: {gone: who = 'Zq7'}")
+    project.load("id,who\n" + "".join(f"{at},{'Zq7' if at == 5 else 'Xw9' if at == 6 else 'a'}\n" for at in range(99)))
+    project.load("id,who\n6,a\n")
+    stored = b"".join(Path(uri).read_bytes() for uri in project.delta().file_uris())
+    assert set(project.values("who")) == {"a"}
+    assert not [text for text in (b"Zq7", b"Xw9") if text in stored]

@@ -26,12 +26,6 @@ MIN_MEMORY = 300_000_000
 _ENGINE_SHARE = 0.6  # of the process: Arrow's buffers and numpy's arrays lie outside DuckDB's own limit
 _MEMORY_PER_THREAD = 125_000_000
 _DEFAULT_MEMORY = 600_000_000
-# Options, and the values after which a column's dictionary is given up. Not every reader has v2's encodings.
-_PARQUET_FOR = {
-    "table": ("COMPRESSION snappy", 8192),
-    "index": ("COMPRESSION uncompressed, PARQUET_VERSION v2", 0),
-    "scratch": ("COMPRESSION uncompressed", 2048),
-}
 
 
 class DuckDB:
@@ -45,11 +39,12 @@ class DuckDB:
         default = max(_DEFAULT_MEMORY, min(cores, 8) * max(_MEMORY_PER_THREAD, columns * 2_000_000))
         memory = int(memory_limit * _ENGINE_SHARE) if memory_limit else default
         self.memory = memory  # DuckDB's own limit, in bytes
+        self.threads = max(1, min(cores, memory // _MEMORY_PER_THREAD))
         self.spill = Path(tempfile.mkdtemp(prefix="lastro-spill-", dir=scratch))
         self._connection = duckdb.connect(
             config={
                 "memory_limit": f"{memory}B",
-                "threads": max(1, min(cores, memory // _MEMORY_PER_THREAD)),
+                "threads": self.threads,
                 "temp_directory": str(self.spill),
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
@@ -149,14 +144,12 @@ class DuckDB:
         return rows
 
     def write_parquet(
-        self, query: exp.Query, path: Path, *, group_rows: int = 122_880, purpose: str = "table"
+        self, query: exp.Query, path: Path, *, group_rows: int = 122_880, is_scratch: bool = False
     ) -> dict[str, Any]:
         """Returns DuckDB's statistics of the file, with its rows as `count`."""
-        packing, distinct = _PARQUET_FOR[purpose]
-        options = (
-            f"FORMAT parquet, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE {group_rows:d}, RETURN_STATS, "
-            f"{packing}, DICTIONARY_SIZE_LIMIT {min(distinct, group_rows // 8):d}"
-        )
+        options = f"FORMAT parquet, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE {group_rows:d}, RETURN_STATS"
+        if is_scratch:  # it gives up sooner on a dictionary, too
+            options += f", COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT {group_rows // 16:d}"
         self.queries.append(query)
         with self._errors():
             result = self._connection.execute(
@@ -176,11 +169,6 @@ class DuckDB:
     def register_stream(self, name: str, schema: pa.Schema, batches: Callable[[], Iterable[pa.RecordBatch]]) -> None:
         """A table that calls `batches` each time it is scanned, and holds only a few of them at once."""
         self._connection.register(name, _Stream(schema, lambda: self._watched(batches)))
-
-    def set_bits(self, name: str, packed: bytes) -> exp.Expr:
-        """A bit string for `get_bit`. As a filter it keeps the rows' order, which a join does not."""
-        self._connection.execute(f"SET VARIABLE {self.render(sql.name(name))} = CAST(? AS BIT)", [packed or b"\0"])
-        return exp.Anonymous(this="getvariable", expressions=[sql.literal(name)])
 
     def confine(self, files: Iterable[Path]) -> None:
         """From now on, no statement reaches any other file or changes a setting."""

@@ -51,6 +51,11 @@ def staged(column: str) -> str:
     return f"{column} (value)" if column.lower() == "rowid" else column
 
 
+def converted(column: str) -> str:
+    """To the type that Delta stores."""
+    return f"{column} (stored)"
+
+
 def plain(name: str) -> str:
     """A column's name as the pipeline writes it."""
     written = next((word for word, fact in META.items() if fact == name), name)

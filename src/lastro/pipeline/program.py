@@ -52,6 +52,11 @@ class Program:
         self.recipe = recipe
         self.table = table = recipe.pipeline.table
         self.types = {column.name: working_type(column) for column in table.columns}
+        self.stored_columns = {  # by its name in Silver, the staged column that holds it
+            column.stored_name: (names.staged if stored_type(kind) == kind else names.converted)(column.name)
+            for column in table.columns
+            for kind in [self.types[column.name]]
+        }
         self.reasons: list[Reason] = []
         self.table_rules: list[Rule] = []  # judged on the whole of Silver
         self.unrun: list[UnrunRule] = []
@@ -116,12 +121,7 @@ class Program:
         return query.order_by(sql.column(names.ROW), copy=False) if self.has_joins else query
 
     def silver_columns(self) -> list[exp.Expr]:
-        columns = []
-        for column in self.table.columns:
-            value, working = sql.column(names.staged(column.name)), self.types[column.name]
-            stored = stored_type(working)
-            columns.append(sql.named(value if stored == working else sql.cast(value, stored), column.stored_name))
-        return columns
+        return [sql.named(sql.column(staged), name) for name, staged in self.stored_columns.items()]
 
     def _parse(self, probe: Probe) -> None:
         for field in self.recipe.fields:
@@ -281,10 +281,18 @@ class Program:
                     set(reason.inputs) <= vital and reason.rule not in self.recipe.checks
                 ):
                     self.reasons[at] = replace(reason, condition=sql.all_of([is_kept, reason.condition]))
-        kept = dict.fromkeys([*self.types, *self.key, *self.order])
-        self.reasons, steps = verdict_steps(self.table.name, self.reasons, kept, self._spoiled(self.key))
+        kept = {names.staged(name): sql.column(name) for name in (*self.types, *self.key, *self.order)}
+        self.reasons, steps = verdict_steps(
+            self.table.name, self.reasons, kept | dict(self._converted()), self._spoiled(self.key)
+        )
         self._steps += steps
         self.key, self.order = (list(map(names.staged, columns)) for columns in (self.key, self.order))
+
+    def _converted(self) -> Iterator[tuple[str, exp.Expr]]:
+        """The columns that Delta stores as another type."""
+        for column in self.table.columns:
+            if (staged := self.stored_columns[column.stored_name]) != names.staged(column.name):
+                yield staged, sql.cast(sql.column(column.name), stored_type(self.types[column.name]))
 
     def _tested(self, name: str, value: exp.Expr) -> exp.Expr:
         self._tests.append(sql.named(value, name))

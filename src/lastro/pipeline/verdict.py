@@ -1,6 +1,6 @@
 """The last stages: each row's standing, and its reasons if it has any."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlglot import exp
 
@@ -13,7 +13,7 @@ from lastro.rules import sql
 
 
 def verdict_steps(
-    table: str, reasons: Sequence[Reason], kept: Iterable[str], keyless: exp.Expr
+    table: str, reasons: Sequence[Reason], kept: Mapping[str, exp.Expr], keyless: exp.Expr
 ) -> tuple[list[Reason], list[Step]]:
     """Also gives all the reasons, which the staged rows name by their position from 1."""
     fault, omitted = sql.column(names.FAULT), sql.column(names.OMITTED)
@@ -45,7 +45,8 @@ def verdict_steps(
     )
     staged = [
         sql.named(row, names.ROW),
-        *(sql.named(sql.column(name), names.staged(name)) for name in (*kept, names.STANDING, names.DOUBT)),
+        *(sql.named(value, name) for name, value in kept.items()),
+        *map(sql.column, (names.STANDING, names.DOUBT)),
         sql.named(sql.case(lists), names.REASONS),
     ]
     return [*whole_row, *reasons], [Step("judged", [everything(), *judged]), Step("explained", staged)]

@@ -5,8 +5,10 @@ Hashes of the keys are sorted first, and only the few rows whose hash repeats ar
 
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlglot import exp
 
 from lastro.engines.duckdb_sql import read_parquet
@@ -16,7 +18,6 @@ from lastro.pipeline import names
 from lastro.pipeline.program import Program, named_values
 from lastro.pipeline.reasons import Standing
 from lastro.pipeline.steps import Step, chained, everything, temporary_table
-from lastro.refine.spans import Span
 from lastro.refine.staged import LOAD, ROW, STANDING, in_loads, stands
 from lastro.refine.staging import Stage
 from lastro.results.run import Counts, RuleCount
@@ -85,7 +86,7 @@ class Contest:
         """Between the staged rows, or those of some loads, and the earlier winners in `index`."""
         self._stage = stage
         self._engine, program = stage.engine, stage.program
-        self.is_loser: exp.Expr = exp.false()  # of a staged row
+        self._lock = Lock()
         self.has_losers = False
         self._moves: dict[int, Counts] = {}  # what losing changes in each load's counts
         self._earlier: set[int] = set()  # the loads of the index that have losers
@@ -104,8 +105,6 @@ class Contest:
         if suspects:
             self.has_losers = True
             self._engine.execute(temporary_table(LOSERS, ranking(program, entrants, suspects)))
-            beaten = self.losers([sql.named(ROW, _BEATEN.name)])
-            self.is_loser = exp.Exists(this=sql.select([sql.literal(1)], beaten, _BEATEN.eq(ROW)))
             self._count_losers()
 
     def _count_losers(self) -> None:
@@ -124,22 +123,24 @@ class Contest:
         """The change in the earlier loads' counts, as winners of theirs become duplicates."""
         return sum((self._moves[number] for number in self._earlier), Counts())
 
-    def displaced(self, columns: Sequence[exp.Expr]) -> exp.Select:
-        """There must be some."""
-        return self.losers(columns, in_loads(self._earlier))
+    def is_displaced(self) -> exp.Expr:
+        """Whether a loser is a winner of an earlier load. There must be some."""
+        return in_loads(self._earlier)
 
-    def winners_in(self, span: Span) -> exp.Expr:
-        """Whether a staged row is in the span and did not lose. It holds only until the next call.
-
-        Unlike `is_loser` it keeps the rows' order. DuckDB copies the bits for every 2,048 rows, so they must be few.
-        """
+    def is_loser(self, *among: exp.Expr) -> exp.Expr:
+        """Of a staged row. Conditions on `ROW` that the row is known to meet make it cheaper."""
         if not self.has_losers:
-            return span.holds()
-        lost = np.zeros(span.size, bool)
-        for batch in self._engine.stream(self.losers([ROW], span.holds())):
-            lost[span.places(batch.column(0).to_numpy())] = True
-        bits = self._engine.set_bits("lost", np.packbits(lost).tobytes())
-        return sql.all_of([span.holds(), sql.negated(is_marked(bits, span.place()))])
+            return exp.false()
+        beaten = self.losers([sql.named(ROW, _BEATEN.name)], *among)
+        return exp.Exists(this=sql.select([sql.literal(1)], beaten, _BEATEN.eq(ROW)))
+
+    def lost_rows(self, among: exp.Expr) -> NDArray[np.int64]:
+        """Their `ROW`, sorted. Any thread may ask."""
+        if not self.has_losers:
+            return np.empty(0, np.int64)
+        with self._lock:
+            rows: NDArray[np.int64] = np.sort(self._engine.fetch_arrow(self.losers([ROW], among))[0].to_numpy())
+        return rows
 
     def losers(self, columns: Sequence[exp.Expr], *conditions: exp.Expr) -> exp.Select:
         is_valid = sql.negated(stands(Standing.INVALID))
@@ -149,7 +150,7 @@ class Contest:
         """What each rule caught in these loads, the dedupe included. The summary and the jump both ask."""
         key = frozenset(loads)
         if key not in self._rule_counts:
-            self._rule_counts[key] = (*self._stage.rule_counts(loads, self.is_loser), *self._duplicates(loads))
+            self._rule_counts[key] = (*self._stage.rule_counts(loads, self.is_loser()), *self._duplicates(loads))
         return self._rule_counts[key]
 
     def _duplicates(self, loads: Collection[int]) -> Iterator[RuleCount]:
@@ -168,13 +169,6 @@ class Contest:
             if rows:
                 file, line = self._stage.place(first)
                 yield Message("run.invalid_would_win", rows=rows, file=file, line=str(line))
-
-
-def is_marked(bits: exp.Expr, position: exp.Expr) -> exp.Expr:
-    test = exp.Anonymous(
-        this="get_bit", expressions=[bits.copy(), sql.template("CAST(:position AS INT)", position=position)]
-    )
-    return test.eq(1)
 
 
 def duplicate_reason(program: Program) -> tuple[str, str | None, str]:

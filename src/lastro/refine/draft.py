@@ -1,10 +1,12 @@
 """The files of the next publication. New ones go in the scratch folder, and earlier ones are kept or redone."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from functools import partial
 from itertools import count, groupby
 from pathlib import Path
+from statistics import fmean
 
-import numpy as np
+import pyarrow.parquet as pq
 from sqlglot import exp
 
 from lastro.engines.duckdb_sql import read_parquet
@@ -13,14 +15,14 @@ from lastro.lake import disk
 from lastro.lake.publication import Part, Publication
 from lastro.messages import Message, Notice
 from lastro.pipeline import names
-from lastro.pipeline.reasons import Standing
 from lastro.pipeline.steps import everything
-from lastro.refine.background import in_background
-from lastro.refine.contest import WINNER, Contest, index_columns, is_marked
+from lastro.refine.contest import WINNER, Contest
+from lastro.refine.jobs import Job, run_jobs
+from lastro.refine.parts import kept_in, rewrite, write_part
 from lastro.refine.reject_rows import write_rejects
 from lastro.refine.session import Session
 from lastro.refine.spans import Span, spans
-from lastro.refine.staged import ROW, STANDING, stands
+from lastro.refine.staged import ROW
 from lastro.refine.staging import Stage
 from lastro.refine.verdicts import Verdicts
 from lastro.rules import sql
@@ -52,9 +54,7 @@ class Draft:
         self.is_indexed = bool(stage.program.key) and stage.program.fits_parquet
         self.parts = list(base.parts) if base else []
         self.rejects = list(base.rejects) if base else []
-        if contest.displacement.duplicate:
-            self._remove_displaced()
-        self._add_staged()
+        self._write_all()
         self.parts = list(self._compacted(self.parts, [_SILVER, *[_WINNERS] * self.is_indexed]))
         self.rejects = list(self._compacted(self.rejects, [_REJECTS]))
 
@@ -64,87 +64,78 @@ class Draft:
     def move_into_lake(self) -> None:
         for kind, parts in ((_SILVER, self.parts), (_WINNERS, self.parts), (_REJECTS, self.rejects)):
             for part in parts:
-                if (self._session.scratch / kind / part.name).exists():
-                    disk.move_into_place(self._session.scratch / kind / part.name, self._homes[kind] / part.name)
+                if self._new(kind, part.name).exists():
+                    disk.move_into_place(self._new(kind, part.name), self._homes[kind] / part.name)
 
     def _find(self, kind: str, name: str) -> Path:
-        new = self._session.scratch / kind / name
+        new = self._new(kind, name)
         return new if new.exists() else self._homes[kind] / name
 
     def _new_name(self) -> str:
         return f"{self._session.run}-{next(self._numbers):04}.parquet"
 
+    def _new(self, kind: str, name: str) -> Path:
+        return self._session.scratch / kind / name
+
+    def _part(self, kind: str, name: str) -> Part:
+        """A new one, with its rows counted in the file itself."""
+        path = self._new(kind, name)
+        return Part(name, pq.read_metadata(path).num_rows, path.stat().st_size)
+
     def _write(self, queries: dict[str, exp.Query]) -> Part:
         """Files of one name, of which the first is the part."""
         name, group = self._new_name(), group_rows(len(self._stage.program.table.columns))
-        paths = {kind: self._session.scratch / kind / name for kind in queries}
-        rows = [
-            self._engine.write_parquet(
-                query, paths[kind], group_rows=group, purpose="index" if kind == _WINNERS else "table"
-            )["count"]
-            for kind, query in queries.items()
-        ]
-        return Part(name, rows[0], next(iter(paths.values())).stat().st_size)
+        for kind, query in queries.items():
+            self._engine.write_parquet(query, self._new(kind, name), group_rows=group)
+        return self._part(next(iter(queries)), name)
 
-    def _add_staged(self) -> None:
-        """The rejects need no engine once their verdicts are known, so they are written while Silver is."""
-        session, runs = self._session, spans(self._stage, PART_ROWS)
-        verdicts = Verdicts(self._stage, self._contest, runs, session.scratch / "verdicts.arrow")
-        path = session.scratch / _REJECTS / self._new_name()
-        with in_background(write_rejects(self._stage, verdicts, session.journal, path)) as rejects_written:
-            self._add_silver(runs)
-            for share in rejects_written:
-                session.options.show(Message("progress.rejects"), share)
+    def _write_all(self) -> None:
+        """The engine says which rows go where, and the files are then written side by side."""
+        session, stage, contest = self._session, self._stage, self._contest
+        session.options.show(Message("progress.writing"))
+        runs, rejects_name = spans(stage, PART_ROWS), self._new_name()
+        verdicts = Verdicts(stage, contest, runs, session.scratch / "verdicts.arrow")
+        jobs = [write_rejects(stage, verdicts, session.journal, self._new(_REJECTS, rejects_name))]
+        redone = self._remove_displaced(jobs) if contest.displacement.duplicate else {}
+        if not runs and not self.parts:  # a reader needs a file, if only an empty one
+            runs = [Span(range(0), sorted(stage.standings), 0)]
+        added = [self._new_name() for _ in runs]
+        for span, name in zip(runs, added, strict=True):
+            losers, index = partial(contest.lost_rows, span.holds()), self._new(_WINNERS, name)
+            staged, silver = stage.files(span.loads), self._new(_SILVER, name)
+            jobs.append(write_part(stage.program, staged, span, losers, silver, index if self.is_indexed else None))
+        run_jobs(jobs, self._engine.threads, self._show)
+        self.parts = [self._part(_SILVER, redone[part]) if part in redone else part for part in self.parts]
+        self.parts += [self._part(_SILVER, name) for name in added]
         if verdicts.rows or not self.rejects:
-            self.rejects.append(Part(path.name, verdicts.rows, path.stat().st_size))
+            self.rejects.append(self._part(_REJECTS, rejects_name))
 
-    def _add_silver(self, runs: list[Span]) -> None:
-        for done, span in enumerate(runs):
-            self._session.options.show(Message("progress.writing"), done / len(runs))
-            self._add_part(self._contest.winners_in(span), span.loads)
-        if not self.parts:  # a reader needs a file, if only an empty one
-            self._add_part(exp.false(), ())
+    def _show(self, shares: list[float]) -> None:
+        of_rejects, of_silver = shares[0], fmean(shares[1:] or [1])
+        if of_silver < 1:
+            self._session.options.show(Message("progress.writing"), of_silver)
+        else:
+            self._session.options.show(Message("progress.rejects"), of_rejects)
 
-    def _add_part(self, wins: exp.Expr, loads: Collection[int]) -> None:
-        stage, program = self._stage, self._stage.program
-        queries: dict[str, exp.Query] = {
-            _SILVER: stage.rows(program.silver_columns(), wins, stands(Standing.VALID), loads=loads)
-        }
-        if self.is_indexed:
-            is_valid = stands(Standing.VALID, Standing.UNWANTED)
-            queries[_WINNERS] = stage.rows(index_columns(program), wins, is_valid, loads=loads)
-        self.parts.append(self._write(queries))
+    def _remove_displaced(self, jobs: list[Job]) -> dict[Part, str]:
+        """Earlier winners that lost leave Silver or, if dropped, the rejects. They return as duplicates.
 
-    def _remove_displaced(self) -> None:
-        """Earlier winners that lost leave Silver or, if dropped, the rejects. They return as duplicates."""
-        displaced = self._contest.displaced([ROW, WINNER])
-        rows = self._engine.fetch_arrow(displaced)[0].to_numpy()
-        self.parts = [self._without(part, rows) for part in self.parts]
+        Adds the jobs that write their parts again, and gives the new name of each.
+        """
+        contest, redone = self._contest, {}
+        displaced, rows = (
+            contest.losers([ROW, WINNER], contest.is_displaced()),
+            contest.lost_rows(contest.is_displaced()),
+        )
         self.rejects = [self._rejudged(part, displaced) for part in self.rejects]
-
-    def _without(self, part: Part, displaced: np.ndarray) -> Part:
-        """The index lists a part's rows in the same order, with the dropped winners between them."""
-        index = self._engine.fetch_arrow(
-            sql.select([ROW.copy(), STANDING.copy()], read_parquet([self._find(_WINNERS, part.name)]))
-        )
-        gone = np.isin(index[0].to_numpy(), displaced)
-        if not gone.any():
-            return part
-        masks = {_SILVER: gone[index[1].to_numpy() == Standing.VALID], _WINNERS: gone}
-        return self._write({kind: self._unmarked(kind, part, mask) for kind, mask in masks.items()})
-
-    def _unmarked(self, kind: str, part: Part, mask: np.ndarray) -> exp.Query:
-        bits, file = (
-            self._engine.set_bits(kind, np.packbits(mask).tobytes()),
-            read_parquet([self._find(kind, part.name)]),
-        )
-        has_namesake = any(
-            name.lower() == "file_row_number" for name, _ in self._engine.describe(sql.select([everything()], file))
-        )
-        if not has_namesake:
-            return sql.select([everything()], file, sql.negated(is_marked(bits, exp.column("file_row_number"))))
-        place = sql.template("ROW_NUMBER() OVER () - 1")
-        return sql.select([everything()], file).qualify(sql.negated(is_marked(bits, place)))
+        for part in self.parts:
+            masks = kept_in(self._find(_WINNERS, part.name), rows)
+            if not masks[1].all():
+                name = redone[part] = self._new_name()
+                for kind, kept in zip((_SILVER, _WINNERS), masks, strict=True):
+                    old, new = self._find(kind, part.name), self._new(kind, name)
+                    jobs.append(rewrite(old, kept, new, is_index=kind == _WINNERS))
+        return redone
 
     def _rejudged(self, part: Part, displaced: exp.Select) -> Part:
         file = read_parquet([self._find(_REJECTS, part.name)])

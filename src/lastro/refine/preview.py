@@ -113,7 +113,7 @@ def _judged(session: Session, stage: SampledStage, loads: Sequence[Load]) -> Pre
         read[load.number] = newest = stage.open(load)
         stage.add(newest)
     contest = Contest(stage)
-    is_kept = sql.all_of([stands(Standing.VALID), sql.negated(contest.is_loser)])
+    is_kept = sql.all_of([stands(Standing.VALID), sql.negated(contest.is_loser())])
     drift = Drift(newest, program.recipe, ())
     halt = drift.halt()
     drifts = [Message("preview.would_halt", cause=halt)] if halt else drift.warnings()

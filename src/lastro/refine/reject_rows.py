@@ -1,6 +1,6 @@
 """Writes the rows left out, each with its reasons and with its raw text, which is read from Bronze a second time."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from lastro.lake.journal import Journal
 from lastro.messages import LastroError, Message
 from lastro.pipeline import names
 from lastro.refine.contest import duplicate_reason
+from lastro.refine.jobs import Job
 from lastro.refine.staging import Stage
 from lastro.refine.verdicts import Verdicts
 
@@ -28,8 +29,8 @@ _REPEATING = [
 ]
 
 
-def write_rejects(stage: Stage, verdicts: Verdicts, journal: Journal, path: Path) -> Generator[float, None, None]:
-    """A step at a time, each giving the share that is done. It does not use the engine."""
+def write_rejects(stage: Stage, verdicts: Verdicts, journal: Journal, path: Path) -> Job:
+    """It does not use the engine."""
     wording, waiting, done = _Wording(stage), _Cursor(verdicts.batches()), 0
     with pq.ParquetWriter(
         path,

@@ -23,7 +23,6 @@ from lastro.pipeline.spec import Pipeline
 from lastro.pipeline.steps import temporary_table
 from lastro.refine import intake, source_query
 from lastro.refine.session import Session
-from lastro.refine.staged import InTables
 from lastro.refine.staging import Stage
 from lastro.rules import sql
 
@@ -67,11 +66,9 @@ class Sample:
 
 
 class SampledStage(Stage):
+    in_memory = True
     rows_per_load = ROWS
     is_whole = True
-
-    def _new_store(self) -> InTables:
-        return InTables(self.engine)
 
     def _read(self, load: Load, path: Path) -> TextTable:
         sample = sample_of(self._session, self.program.recipe, load, path, self.rows_per_load)

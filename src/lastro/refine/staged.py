@@ -38,23 +38,30 @@ class InFiles:
         self._group_rows = group_rows(columns)
 
     def add(self, load: int, rows: exp.Query) -> None:
-        self._engine.write_parquet(rows, self._file(load), group_rows=self._group_rows, purpose="scratch")
+        self._engine.write_parquet(rows, self._file(load), group_rows=self._group_rows, is_scratch=True)
 
     def remove(self, load: int) -> None:
         self._file(load).unlink()
 
     def of(self, loads: Sequence[int]) -> exp.Expr:
-        return read_parquet(map(self._file, loads))
+        return read_parquet(self.files(loads))
+
+    def files(self, loads: Sequence[int]) -> list[Path]:
+        return list(map(self._file, loads))
 
     def _file(self, load: int) -> Path:
         return self._folder / f"staged-{load}.parquet"
 
 
-class InTables:
-    """For an engine that may write no file, and for values that Parquet would change."""
+class InTable:
+    """For an engine that may write no file, and for a key that Parquet would change."""
 
-    def __init__(self, engine: DuckDB) -> None:
+    def __init__(self, engine: DuckDB, copies: InFiles, columns: Collection[str]) -> None:
+        """`copies` gets the `columns` of each load whose file is asked for."""
         self._engine = engine
+        self._copies = copies
+        self._columns = columns
+        self._copied: set[int] = set()
         self._exists = False
 
     def add(self, load: int, rows: exp.Query) -> None:
@@ -65,6 +72,13 @@ class InTables:
 
     def remove(self, load: int) -> None:
         self._engine.execute(exp.Delete(this=sql.table(STAGED), where=exp.Where(this=in_loads([load]))))
+        self._copied.discard(load)
 
     def of(self, loads: Sequence[int]) -> exp.Expr:
         return sql.select([everything()], sql.table(STAGED), in_loads(loads)).order_by(ROW)
+
+    def files(self, loads: Sequence[int]) -> list[Path]:
+        for load in set(loads) - self._copied:
+            self._copies.add(load, sql.select(map(sql.column, self._columns), self.of([load])))
+            self._copied.add(load)
+        return self._copies.files(loads)

@@ -19,7 +19,7 @@ from lastro.pipeline.verdict import reason_entries
 from lastro.refine.corrections import CorrectedTable, fixes_for
 from lastro.refine.row_query import QueriedTable
 from lastro.refine.session import Session
-from lastro.refine.staged import ROW, STANDING, InFiles, InTables, stands
+from lastro.refine.staged import ROW, STANDING, InFiles, InTable, stands
 from lastro.results.run import Counts, RuleCount
 from lastro.rules import sql
 
@@ -53,6 +53,8 @@ class OpenLoad:
 
 
 class Stage:
+    in_memory = False
+
     def __init__(
         self,
         session: Session,
@@ -73,10 +75,12 @@ class Stage:
         self._store = self._new_store()
         self._last_read: tuple[Load, TextTable] | None = None
 
-    def _new_store(self) -> InFiles | InTables:
-        if not self.program.fits_parquet:
-            return InTables(self.engine)
-        return InFiles(self.engine, self._session.scratch, len(self.program.recipe.fields))
+    def _new_store(self) -> InFiles | InTable:
+        program = self.program
+        files = InFiles(self.engine, self._session.scratch, len(program.recipe.fields))
+        if program.fits_parquet and not self.in_memory:
+            return files
+        return InTable(self.engine, files, [names.ROW, names.STANDING, *program.stored_columns.values()])
 
     def text_of(self, load: Load) -> CorrectedTable:
         journal, recipe = self._session.journal, self.program.recipe
@@ -159,6 +163,10 @@ class Stage:
     def source(self, loads: Collection[int] = ()) -> exp.Expr:
         """The rows of these loads, or of all, in order."""
         return self._store.of(sorted(loads or self.standings))
+
+    def files(self, loads: Sequence[int]) -> list[Path]:
+        """Parquet, with at least each row's `ROW` and standing and what Silver stores."""
+        return self._store.files(loads)
 
     def rows(self, columns: Sequence[exp.Expr], *conditions: exp.Expr, loads: Collection[int] = ()) -> exp.Select:
         where = sql.all_of(conditions) if conditions else None

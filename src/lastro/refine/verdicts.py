@@ -42,9 +42,9 @@ class Verdicts:
 def _queries(stage: Stage, contest: Contest, spans: Sequence[Span]) -> Iterator[exp.Query]:
     """One for each span, so that no sort is long. Winners of earlier loads that lost come first."""
     if contest.displacement.duplicate:
-        yield _in_order(contest.displaced(_as_duplicate()))
+        yield _in_order(contest.losers(_as_duplicate(), contest.is_displaced()))
     for span in spans:
-        judged = _judged(stage, span, contest.winners_in(span))
+        judged = _judged(stage, span, contest.is_loser(span.holds()))
         if contest.has_losers:
             yield _in_order(judged.union(contest.losers(_as_duplicate(), span.holds()), distinct=False))
         else:
@@ -55,7 +55,7 @@ def _in_order(rows: exp.Query) -> exp.Query:
     return sql.select([exp.Star()], rows).order_by(ROW)
 
 
-def _judged(stage: Stage, span: Span, among: exp.Expr) -> exp.Select:
+def _judged(stage: Stage, span: Span, is_loser: exp.Expr) -> exp.Select:
     is_invalid = stands(Standing.INVALID, Standing.KEYLESS)
     outcome = sql.case([(is_invalid, sql.literal("invalid"))], sql.literal("dropped"))
     effects = exp.Array(expressions=[sql.literal(reason.effect) for reason in stage.program.reasons])
@@ -66,7 +66,9 @@ def _judged(stage: Stage, span: Span, among: exp.Expr) -> exp.Select:
         outcome=outcome,
     )
     columns = _columns(outcome, reasons, sql.cast(exp.Null(), INTEGER))
-    return stage.rows(columns, sql.negated(stands(Standing.VALID)), among, loads=span.loads)
+    return stage.rows(
+        columns, span.holds(), sql.negated(stands(Standing.VALID)), sql.negated(is_loser), loads=span.loads
+    )
 
 
 def _as_duplicate() -> list[exp.Expr]:
