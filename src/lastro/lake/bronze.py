@@ -48,13 +48,13 @@ def sha256_of(path: Path) -> str:
 
 def copy(source: Path, target: Path) -> Copy:
     stamp, before, digest, size = stamp_of(source), source.stat(), hashlib.sha256(), 0
-    with source.open("rb") as reader, target.open("wb") as writer, ThreadPoolExecutor(1) as hasher:
+    with source.open("rb") as reader, target.open("wb") as writer, ThreadPoolExecutor(1) as helper:
         chunk = reader.read(_CHUNK)
         while chunk:
-            hashed = hasher.submit(digest.update, chunk)
-            size += writer.write(chunk)
+            written = helper.submit(writer.write, chunk)
+            digest.update(chunk)
             chunk = reader.read(_CHUNK)
-            hashed.result()
+            size += written.result()
     if source.is_file() and (_identity(source.stat()) != _identity(before) or size != before.st_size):
         raise LastroError(Message("lake.file_changed"), Location(str(source)))
     return Copy(target, digest.hexdigest(), size, stamp if source.is_file() else None)

@@ -21,6 +21,13 @@ class Standing(IntEnum):
     OMITTED = 4  # by the pipeline's `sql`
 
 
+STANDINGS_OF: dict[Effect, tuple[Standing, ...]] = {
+    "warning": (Standing.VALID,),
+    "dropped": (Standing.UNWANTED, Standing.OMITTED),
+    "invalid": (Standing.INVALID, Standing.KEYLESS),
+}
+
+
 @dataclass(frozen=True)
 class Reason:
     rule: str

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from sqlglot import exp
-
 from lastro.files.survey import AmbiguousError
 from lastro.lake.journal import Discarded, Load, Measured
 from lastro.lake.ledger import Ledger
@@ -81,11 +79,7 @@ class Admission:
             return cause
         stage.add(opened)
         counts = stage.counts([load.number])
-        rules = (
-            [rule for rule in stage.rule_counts([load.number], exp.false()) if rule.outcome == "invalid"]
-            if counts.invalid
-            else []
-        )
+        rules = list(stage.invalid_counts([load.number]).values())
         by_rule = sum((Counter({rule.rule: rule.rows}) for rule in rules), Counter())
         measured = Measured(
             load.number, self._ledger.table, counts.bronze, counts.invalid, dict(by_rule), opened.headers

@@ -14,7 +14,7 @@ from lastro.lake.ledger import Ledger
 from lastro.messages import LastroError, Location, Message, did_you_mean, reworded, speaking
 from lastro.pipeline import names
 from lastro.pipeline.headers import match_headers
-from lastro.pipeline.reasons import Standing
+from lastro.pipeline.reasons import STANDINGS_OF, Standing
 from lastro.pipeline.recipe import Recipe
 from lastro.pipeline.verdict import reason_entries
 from lastro.refine import sampling
@@ -155,7 +155,7 @@ def _rejected(
             cells |= {(number, line): row for line, row in raw_rows(batch, raw.labels(load.corrected.headers))}
     for row, standing, entries in rows:
         number, line = divmod(row, names.LINES_PER_LOAD)
-        outcome: Outcome = "dropped" if standing in (Standing.UNWANTED, Standing.OMITTED) else "invalid"
+        outcome: Outcome = "dropped" if standing in STANDINGS_OF["dropped"] else "invalid"
         found = [(program.reasons[entry["reason"] - 1], entry["value"]) for entry in entries or ()]
         found = [(reason, value) for reason, value in found if reason.effect == outcome]
         reasons = [(reason.rule, str(reason.message or reworded(value))) for reason, value in found]

@@ -14,7 +14,7 @@ from lastro.lake.journal import Corrected, Load
 from lastro.messages import LastroError, Location, Message
 from lastro.pipeline import names
 from lastro.pipeline.program import Program
-from lastro.pipeline.reasons import Standing
+from lastro.pipeline.reasons import STANDINGS_OF, Effect, Standing
 from lastro.pipeline.verdict import reason_entries
 from lastro.refine.corrections import CorrectedTable, fixes_for
 from lastro.refine.row_query import QueriedTable
@@ -73,6 +73,7 @@ class Stage:
         self._corrections = corrections
         self._in_place = in_place
         self._store = self._new_store()
+        self._invalid_counts: dict[frozenset[int], dict[int, RuleCount]] = {}
         self._last_read: tuple[Load, TextTable] | None = None
 
     def _new_store(self) -> InFiles | InTable:
@@ -157,6 +158,7 @@ class Stage:
 
     def remove(self, number: int) -> None:
         self.extents.pop(number, None)
+        self._invalid_counts.clear()
         if self.standings.pop(number, None) is not None:
             self._store.remove(number)
 
@@ -180,29 +182,39 @@ class Stage:
 
         return Counts(
             silver=total(Standing.VALID),
-            invalid=total(Standing.INVALID, Standing.KEYLESS),
-            dropped=total(Standing.UNWANTED, Standing.OMITTED),
+            invalid=total(*STANDINGS_OF["invalid"]),
+            dropped=total(*STANDINGS_OF["dropped"]),
         )
 
-    def rule_counts(self, loads: Collection[int], is_loser: exp.Expr) -> Iterator[RuleCount]:
-        """Warnings count only on the rows that Silver keeps."""
-        reasons, entry = sql.column(names.REASONS), sql.column("entry")
-        each = self.rows(
-            [ROW, STANDING, sql.named(exp.Explode(this=reason_entries()), "entry")],
-            sql.is_set(reasons),
-            sql.negated(is_loser),
-            loads=loads,
-        )
+    def invalid_counts(self, loads: Collection[int]) -> Mapping[int, RuleCount]:
+        """What each reason caught, by its position. No dedupe changes that, so a load's are counted once."""
+        key = frozenset(loads)
+        if key not in self._invalid_counts:
+            self._invalid_counts[key] = dict(self._caught(loads, "invalid"))
+        return self._invalid_counts[key]
+
+    def rule_counts(self, loads: Collection[int], is_loser: exp.Expr) -> list[RuleCount]:
+        """In the order of the reasons. Drops and warnings count only on the rows that won their key."""
+        found = dict(self.invalid_counts(loads))
+        for effect in ("dropped", "warning"):
+            found |= self._caught(loads, effect, sql.negated(is_loser))
+        return [found[position] for position in sorted(found)]
+
+    def _caught(self, loads: Collection[int], effect: Effect, *conditions: exp.Expr) -> Iterator[tuple[int, RuleCount]]:
+        """With each reason's position."""
+        reasons = {at: reason for at, reason in enumerate(self.program.reasons, start=1) if reason.effect == effect}
+        if not (reasons and any(self.standings[load].get(each) for load in loads for each in STANDINGS_OF[effect])):
+            return
+        entry, has_any = sql.column("entry"), sql.is_set(sql.column(names.REASONS))
+        entries = sql.named(exp.Explode(this=reason_entries()), entry.name)
+        each = self.rows([ROW, entries], stands(*STANDINGS_OF[effect]), has_any, *conditions, loads=loads)
         position = sql.field(entry, "reason")
-        effects = [(stands(Standing.VALID), "warning"), (stands(Standing.UNWANTED, Standing.OMITTED), "dropped")]
-        effect = sql.case([(test, sql.literal(name)) for test, name in effects], sql.literal("invalid"))
         example = exp.Anonymous(this="arg_min_null", expressions=[sql.field(entry, "value"), ROW.copy()])
-        tally = sql.select([position, effect, sql.count_rows(), exp.Min(this=ROW.copy()), example], each)
-        for at, outcome, rows, first, value in self.engine.fetch(tally.group_by(position, effect).order_by(position)):
-            reason = self.program.reasons[at - 1]
-            if reason.effect == outcome:
+        tally = sql.select([position, sql.count_rows(), exp.Min(this=ROW.copy()), example], each).group_by(position)
+        for at, rows, first, value in self.engine.fetch(tally.order_by(position)):
+            if reason := reasons.get(at):
                 message, value = (str(reason.message), value) if reason.message else (value, None)
-                yield RuleCount(reason.rule, outcome, rows, message, value, *self.place(first))
+                yield at, RuleCount(reason.rule, effect, rows, message, value, *self.place(first))
 
     def unreadable_texts(self, load: int, column: str, rule: str) -> list[str]:
         """Some of the texts that broke a column's type, if not one of its values parsed."""

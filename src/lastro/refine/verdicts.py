@@ -7,7 +7,7 @@ import pyarrow as pa
 from sqlglot import exp
 
 from lastro.contract.types import INTEGER
-from lastro.pipeline.reasons import Standing
+from lastro.pipeline.reasons import STANDINGS_OF, Standing
 from lastro.pipeline.verdict import reason_entries
 from lastro.refine.contest import KEY_TEXT, WINNER, Contest
 from lastro.refine.spans import Span
@@ -56,7 +56,7 @@ def _in_order(rows: exp.Query) -> exp.Query:
 
 
 def _judged(stage: Stage, span: Span, is_loser: exp.Expr) -> exp.Select:
-    is_invalid = stands(Standing.INVALID, Standing.KEYLESS)
+    is_invalid = stands(*STANDINGS_OF["invalid"])
     outcome = sql.case([(is_invalid, sql.literal("invalid"))], sql.literal("dropped"))
     effects = exp.Array(expressions=[sql.literal(reason.effect) for reason in stage.program.reasons])
     reasons = sql.template(
