@@ -51,30 +51,6 @@ def test_a_command_imports_only_what_it_uses_and_leaves_no_setting_behind(argume
     assert not (NEVER | unneeded) & set(state["modules"])
 
 
-def test_a_dataclass_is_the_same_in_a_tuned_interpreter():
-    program = """
-import dataclasses, pickle, sys
-from lastro.cli.tuning import tune_interpreter
-if sys.argv[1] == "tuned":
-    tune_interpreter()
-@dataclasses.dataclass(frozen=True, order=True)
-class Place:
-    line: int
-    file: str = dataclasses.field(default="a", compare=False)
-one, other = Place(1), dataclasses.replace(Place(1), file="b")
-print(other, one == other, one == 1, one < Place(2), len({one, other}), pickle.loads(pickle.dumps(one)) == one)
-for change in (lambda: setattr(one, "line", 2), lambda: delattr(one, "line")):
-    try:
-        change()
-    except dataclasses.FrozenInstanceError:
-        print("frozen")
-"""
-
-    printed = {subprocess.check_output([sys.executable, "-c", program, how], text=True) for how in ("tuned", "plain")}
-
-    assert printed == {"Place(line=1, file='b') True False True 1 True\nfrozen\nfrozen\n"}
-
-
 def test_arrow_still_makes_a_frame_after_it_was_loaded_without_pandas():
     program = """
 from lastro.cli.tuning import loading_engines

@@ -11,7 +11,7 @@ import click
 
 from lastro.cli import commands
 from lastro.cli.output import fail
-from lastro.cli.tuning import tune_interpreter
+from lastro.cli.tuning import collect_seldom
 from lastro.messages import LastroError, Message, current_language, language_named, os_error
 from lastro.messages.language import VARIABLE
 from lastro.report.terminal import visible
@@ -77,7 +77,7 @@ def lastro() -> None:
 
 
 def main() -> None:
-    tune_interpreter()
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # a pipe on Windows is not UTF-8 by itself
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

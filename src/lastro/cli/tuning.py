@@ -1,39 +1,21 @@
 """Settings for a process that is lastro's own. The library leaves its caller's process as it is."""
 
 import atexit
-import dataclasses
 import gc
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 
-def tune_interpreter() -> None:
-    # Modules and SQL trees are many small objects that stay alive, so looking among them for garbage finds little.
+def collect_seldom() -> None:
+    """Modules and SQL trees are many small objects that stay alive, so looking among them for garbage finds little."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # or the interpreter's last collections would walk them all again
-    if sys.version_info < (3, 13) and "_create_fn" in (names := vars(dataclasses)):
-        names["_create_fn"] = partial(_on_first_call, names["_create_fn"])
-
-
-def _on_first_call(create: Callable[..., Any], name: str, *arguments: Any, **options: Any) -> Any:
-    """Before 3.13, each method of a dataclass is compiled apart: a tenth of a start, though few are ever called."""
-    if name == "__init__":
-        return create(name, *arguments, **options)
-    compiled = cache(partial(create, name, *arguments, **options))
-
-    def method(*given: Any) -> Any:
-        return compiled()(*given)
-
-    method.__name__ = name
-    return method
 
 
 @contextmanager
