@@ -141,3 +141,12 @@ def test_silver_holds_no_trace_of_a_row_that_was_left_out():
     stored = b"".join(Path(uri).read_bytes() for uri in project.delta().file_uris())
     assert set(project.values("who")) == {"a"}
     assert not [text for text in (b"Zq7", b"Xw9") if text in stored]
+
+
+def test_long_rows_are_staged_in_small_groups():
+    """Or the engine would hold a whole group of them, which here is all of its memory."""
+    project = Project([column("id", "integer"), column("body")])
+    with Path("long.csv").open("w") as file:
+        file.write("id,body\n")
+        file.writelines(f"{at},{at}{'x' * 8000}\n" for at in range(30_000))
+    assert counts(project.run("long.csv", "--memory-limit", "300MB")) == (30_000, 30_000, 0, 0, 0)

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
+GROUP_BYTES = 32 << 20
 _CELLS = 1_500_000
-_BYTES = 24 << 20
+_VECTOR = 2048  # the rows that DuckDB works on at once
 
 
-def group_rows(columns: int) -> int:
+def group_rows(columns: int, row_bytes: float = 1) -> int:
     """For a Parquet file. Its writer holds a whole group for each core."""
-    return min(122_880, max(8192, _CELLS // max(columns, 1) // 2048 * 2048))
+    rows = min(122_880, max(8192, _CELLS // max(columns, 1)), GROUP_BYTES // max(row_bytes, 1))
+    return max(1, int(rows // _VECTOR)) * _VECTOR
 
 
-def in_groups(batches: Iterable[pa.RecordBatch], most: int) -> Iterator[pa.RecordBatch]:
+def in_groups(batches: Iterable[pa.RecordBatch], most: int, most_bytes: int = GROUP_BYTES) -> Iterator[pa.RecordBatch]:
     """Of so many rows each, or of fewer where the rows are long."""
     waiting: list[pa.RecordBatch] = []
     rows = size = 0
@@ -23,7 +25,7 @@ def in_groups(batches: Iterable[pa.RecordBatch], most: int) -> Iterator[pa.Recor
             batch, waiting, rows, size = batch.slice(most - rows), [], 0, 0
         waiting.append(batch)
         rows, size = rows + len(batch), size + batch.nbytes
-        if size >= _BYTES:
+        if size >= most_bytes:
             yield pa.concat_batches(waiting)
             waiting, rows, size = [], 0, 0
     if rows:

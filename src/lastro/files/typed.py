@@ -9,8 +9,10 @@ if any row has names.DOUBT set:
 """
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import count, islice
 
+import pyarrow as pa
 from sqlglot import exp
 
 from lastro.contract.types import STRING
@@ -63,8 +65,18 @@ class TypedTable:
         self._is_settled = False
         self.positions = bind(fields, table.headers, file)
         self._cells = cells = Resolution(table, fields, self.positions)
-        rows = group_rows(len(fields))
-        engine.register_stream(self._view, cells.schema, lambda: in_groups(cells.batches(progress), rows))
+        engine.register_stream(self._view, cells.schema, lambda: in_groups(cells.batches(progress), self.group_rows))
+
+    @cached_property
+    def _head(self) -> list[pa.RecordBatch]:
+        return list(islice(self._cells.batches(), 2))
+
+    @cached_property
+    def group_rows(self) -> int:
+        """For a Parquet file of these rows."""
+        return group_rows(
+            len(self._fields), max((batch.nbytes / len(batch) for batch in self._head if batch), default=1)
+        )
 
     @property
     def missing(self) -> list[Field]:
@@ -81,7 +93,7 @@ class TypedTable:
         written = [(field, self._written(field)) for field in self._undeclared()]
         if not written:
             return
-        head = [] if whole else list(islice(self._cells.batches(), 2))
+        head = [] if whole else self._head
         if not whole:
             self._engine.register_stream("sample", self._cells.schema, lambda: head[:1])
             tallies = survey.survey(self._engine, chained([self._cleaned("sample")]), written)

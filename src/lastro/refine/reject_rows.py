@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lastro.files.layout import Lines
+from lastro.files.row_groups import in_groups
 from lastro.lake import raw, rejects
 from lastro.lake.journal import Journal
 from lastro.messages import LastroError, Message
@@ -19,7 +20,8 @@ from lastro.refine.staging import Stage
 from lastro.refine.verdicts import Verdicts
 
 _CELLS_AT_ONCE = 400_000
-_LINES_AT_ONCE = 4_000_000
+_BYTES_AT_ONCE = 6 << 20
+_LINES_AT_ONCE = 2_000_000
 _REPEATING = [
     "load",
     "file",
@@ -43,18 +45,19 @@ def write_rejects(stage: Stage, verdicts: Verdicts, journal: Journal, path: Path
         for number, lines in _lines_by_load(verdicts):
             load = journal.load(number)
             table = stage.text_of(load)
-            labels, texts = raw.labels(table.headers), _Cursor(table.batches(only=lines))
-            most = _CELLS_AT_ONCE // len(labels) + 1
-            for start in range(0, len(lines), most):
-                size = min(len(lines) - start, most)
-                verdict, text = waiting.take(size), texts.take(size)
-                if not np.array_equal(lines[start : start + size], text["line"].to_numpy()):
-                    raise LastroError(Message("run.unbalanced", found=len(text), expected=size))
+            labels, before = raw.labels(table.headers), done
+            for text in in_groups(table.batches(only=lines), _CELLS_AT_ONCE // len(labels) + 1, _BYTES_AT_ONCE):
+                size = len(text)
+                verdict = waiting.take(size)
+                if not np.array_equal(lines[done - before :][:size], text["line"].to_numpy()):
+                    break
                 where = [pa.repeat(load.number, size), pa.repeat(load.path, size), text["line"]]
                 why = [verdict["outcome"], wording.of(verdict["reasons"]), verdict["winner"]]
                 writer.write_batch(pa.record_batch([*where, *why, _by_header(text, labels)], schema=rejects.SCHEMA))
                 done += size
                 yield done / verdicts.rows
+            if done - before != len(lines):
+                raise LastroError(Message("run.unbalanced", found=done - before, expected=len(lines)))
 
 
 def _lines_by_load(verdicts: Verdicts) -> Iterator[tuple[int, Lines]]:

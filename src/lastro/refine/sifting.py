@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from lastro.files.row_groups import group_rows
+from lastro.files.row_groups import GROUP_BYTES, group_rows
 from lastro.pipeline import names
 
 
@@ -53,7 +53,8 @@ class Sink:
         self._columns = list(columns.values())
         self._schema = pa.schema((name, sources.schema.field(source).type) for name, source in columns.items())
         self._waiting: list[pa.RecordBatch] = []
-        self._enough = group_rows(len(columns)) // 2
+        self._group_rows = group_rows(len(columns))
+        self._fullness = 0.0
         coded = [name for name, source in columns.items() if source in sources.repeating and name != names.ROW]
         self._writer = pq.ParquetWriter(
             path,
@@ -77,12 +78,14 @@ class Sink:
                 self._flush()
 
     def add(self, batch: pa.RecordBatch, chosen: pa.Array) -> None:
-        self._waiting.append(pa.record_batch(batch.select(self._columns).filter(chosen).columns, schema=self._schema))
-        if sum(map(len, self._waiting)) >= self._enough:
+        rows = pa.record_batch(batch.select(self._columns).filter(chosen).columns, schema=self._schema)
+        self._waiting.append(rows)
+        self._fullness += max(len(rows) / self._group_rows, rows.nbytes / GROUP_BYTES)
+        if self._fullness >= 0.5:  # small loads share a group, and a full one is not copied again
             self._flush()
 
     def _flush(self) -> None:
-        waiting, self._waiting = [batch for batch in self._waiting if len(batch)], []
+        waiting, self._waiting, self._fullness = [batch for batch in self._waiting if len(batch)], [], 0
         if waiting:
             rows = pa.concat_batches(waiting) if waiting[1:] else waiting[0]
             self._writer.write_batch(pa.record_batch(list(map(_pruned, rows.columns)), schema=self._schema))

@@ -7,7 +7,6 @@ from sqlglot import exp
 
 from lastro.engines.duckdb import DuckDB
 from lastro.engines.duckdb_sql import read_parquet
-from lastro.files.row_groups import group_rows
 from lastro.pipeline import names
 from lastro.pipeline.reasons import Standing
 from lastro.pipeline.steps import everything, temporary_table
@@ -32,13 +31,12 @@ def in_loads(numbers: Collection[int]) -> exp.Expr:
 class InFiles:
     """A Parquet file for each load. That costs no more than a table in memory, and far less than one that spills."""
 
-    def __init__(self, engine: DuckDB, folder: Path, columns: int) -> None:
+    def __init__(self, engine: DuckDB, folder: Path) -> None:
         self._engine = engine
         self._folder = folder
-        self._group_rows = group_rows(columns)
 
-    def add(self, load: int, rows: exp.Query) -> None:
-        self._engine.write_parquet(rows, self._file(load), group_rows=self._group_rows, is_scratch=True)
+    def add(self, load: int, rows: exp.Query, group_rows: int) -> None:
+        self._engine.write_parquet(rows, self._file(load), group_rows=group_rows, is_scratch=True)
 
     def remove(self, load: int) -> None:
         self._file(load).unlink()
@@ -61,24 +59,24 @@ class InTable:
         self._engine = engine
         self._copies = copies
         self._columns = columns
-        self._copied: set[int] = set()
+        self._uncopied: dict[int, int] = {}  # with the rows of each one's groups
         self._exists = False
 
-    def add(self, load: int, rows: exp.Query) -> None:
+    def add(self, load: int, rows: exp.Query, group_rows: int) -> None:
         self._engine.execute(
             exp.Insert(this=sql.table(STAGED), expression=rows) if self._exists else temporary_table(STAGED, rows)
         )
-        self._exists = True
+        self._exists, self._uncopied[load] = True, group_rows
 
     def remove(self, load: int) -> None:
         self._engine.execute(exp.Delete(this=sql.table(STAGED), where=exp.Where(this=in_loads([load]))))
-        self._copied.discard(load)
 
     def of(self, loads: Sequence[int]) -> exp.Expr:
         return sql.select([everything()], sql.table(STAGED), in_loads(loads)).order_by(ROW)
 
     def files(self, loads: Sequence[int]) -> list[Path]:
-        for load in set(loads) - self._copied:
-            self._copies.add(load, sql.select(map(sql.column, self._columns), self.of([load])))
-            self._copied.add(load)
+        for load in self._uncopied.keys() & loads:
+            self._copies.add(
+                load, sql.select(map(sql.column, self._columns), self.of([load])), self._uncopied.pop(load)
+            )
         return self._copies.files(loads)

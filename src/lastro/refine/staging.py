@@ -78,7 +78,7 @@ class Stage:
 
     def _new_store(self) -> InFiles | InTable:
         program = self.program
-        files = InFiles(self.engine, self._session.scratch, len(program.recipe.fields))
+        files = InFiles(self.engine, self._session.scratch)
         if program.fits_parquet and not self.in_memory:
             return files
         return InTable(self.engine, files, [names.ROW, names.STANDING, *program.stored_columns.values()])
@@ -145,7 +145,7 @@ class Stage:
     def _insert(self, opened: OpenLoad) -> bool:
         """Says whether a value was left in doubt."""
         number = opened.load.number
-        self._store.add(number, self.query(opened))
+        self._store.add(number, self.query(opened), opened.typed.group_rows)
         columns = [STANDING, sql.count_rows(), exp.Min(this=ROW.copy()), exp.Max(this=ROW.copy())]
         columns.append(exp.LogicalOr(this=sql.column(names.DOUBT)))
         found = self.engine.fetch(self.rows(columns, loads=[number]).group_by(STANDING))

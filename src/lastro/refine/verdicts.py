@@ -16,7 +16,7 @@ from lastro.refine.staging import Stage
 from lastro.rules import sql
 
 DUPLICATE = 0  # the other reasons count from 1
-_BATCH_ROWS = 20_000
+_BATCH_ROWS = 4096
 
 
 class Verdicts:

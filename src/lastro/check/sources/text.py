@@ -123,7 +123,8 @@ def _stage(embedded: Embedded, typed: TypedTable, fields: Sequence[Field], file:
             typed.settle(whole=whole)
             first, *rest = typed.steps()
             rows = chained([replace(first, columns=[*first.columns, sql.named(sql.column("raw"), WHOLE_LINE)]), *rest])
-            written = embedded.engine.write_parquet(sql.select((each.copy() for each in columns), rows), path)
+            query = sql.select((each.copy() for each in columns), rows)
+            written = embedded.engine.write_parquet(query, path, group_rows=typed.group_rows, is_scratch=True)
             doubts = written["column_statistics"].get(f'"{names.DOUBT}"', {})
             if not written["count"] or doubts.get("max") in ("0", "false"):
                 break
