@@ -11,7 +11,7 @@ import click
 
 from lastro.cli import commands
 from lastro.cli.output import fail
-from lastro.cli.tuning import collect_seldom
+from lastro.cli.tuning import collect_seldom, ending_at_once
 from lastro.messages import LastroError, Message, current_language, language_named, os_error
 from lastro.messages.language import VARIABLE
 from lastro.report.terminal import visible
@@ -81,4 +81,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # a pipe on Windows is not UTF-8 by itself
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    lastro(prog_name="lastro")
+    with ending_at_once():
+        lastro(prog_name="lastro")

@@ -6,16 +6,48 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+
+_HOOKS = {"sitecustomize", "usercustomize", "logging"}  # as the command starts, each is a sign of another's code
 
 
 def collect_seldom() -> None:
     """Modules and SQL trees are many small objects that stay alive, so looking among them for garbage finds little."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # or the interpreter's last collections would walk them all again
+
+
+@contextmanager
+def ending_at_once() -> Iterator[None]:
+    """Once its threads and exit handlers are done, the process ends without taking each module and library apart."""
+    codes: list[int] = []
+
+    def end() -> None:
+        with suppress(OSError, ValueError):  # the interpreter's own ending then reports the stream's fault
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            for code in codes:
+                os._exit(code)
+
+    if _is_alone():
+        atexit.register(end)  # the first to be registered is the last to run
+    try:
+        yield
+    except SystemExit as ending:
+        if isinstance(ending.code, int):
+            codes.append(ending.code)
+        raise
+
+
+def _is_alone() -> bool:
+    """Whether no other program called the command, or may have an exit handler from before it, as a tracer does."""
+    started = [Path(each).stem for each in sys.orig_argv[1:3]]
+    is_command = started[:1] == ["lastro"] or started == ["-m", "lastro"]
+    is_watched = sys.gettrace() or sys.getprofile() or not _HOOKS.isdisjoint(sys.modules)
+    return is_command and not is_watched
 
 
 @contextmanager
@@ -28,6 +60,7 @@ def loading_engines() -> Iterator[None]:
     try:
         load_numpy()
         _load_arrow_without_pandas()
+        import_module("lastro.engines.duckdb_opening").open_ahead()
         yield
     finally:
         gc.freeze()

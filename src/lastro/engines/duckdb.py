@@ -18,6 +18,7 @@ from sqlglot.errors import UnsupportedError
 from lastro.contract.types import DataType
 from lastro.engines import duckdb_sql
 from lastro.engines.base import EngineError, Row, StoredColumn, rows_of
+from lastro.engines.duckdb_opening import new_database
 from lastro.engines.duckdb_replies import cause_of, would_write
 from lastro.messages import LastroError, Message
 from lastro.rules import sql
@@ -41,20 +42,9 @@ class DuckDB:
         self.memory = memory  # DuckDB's own limit, in bytes
         self.threads = max(1, min(cores, memory // _MEMORY_PER_THREAD))
         self.spill = Path(tempfile.mkdtemp(prefix="lastro-spill-", dir=scratch))
-        self._connection = duckdb.connect(
-            config={
-                "memory_limit": f"{memory}B",
-                "threads": self.threads,
-                "temp_directory": str(self.spill),
-                "autoinstall_known_extensions": False,
-                "autoload_known_extensions": False,
-            }
-        )
-        # Without IEEE operations, a division by zero is an error and not an infinity.
-        self._connection.execute(
-            "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET ieee_floating_point_ops = false; "
-            "SET enable_progress_bar = false; SET python_enable_replacements = false"
-        )
+        self._connection = new_database()
+        self._connection.execute(f"SET memory_limit = '{memory:d}B'; SET threads = {self.threads:d}")
+        self._connection.execute("SET temp_directory = ?", [str(self.spill)])
         self.queries: list[exp.Expr | str] = []
         self._macros: set[str] = set()
         self._stream_failure: BaseException | None = None

@@ -12,6 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from sqlglot import exp
 
+from lastro.engines.arrays import as_arrow
 from lastro.engines.duckdb import DuckDB
 from lastro.rules import sql
 
@@ -34,10 +35,8 @@ def among_repeated(engine: DuckDB, digest: exp.Expr, hashes: exp.Query) -> exp.E
         return None
     if sum(each.nbytes for each in found) > memory // 2:  # so many that looking them up would spill too
         return exp.true()
-    # From the buffer, since `pa.array` and `pa.table` import pandas wherever it is installed.
-    columns = (pa.Array.from_buffers(pa.uint64(), len(each), [None, pa.py_buffer(each)]) for each in found)
     schema = pa.schema([("hash", pa.uint64())])
-    parts = [pa.RecordBatch.from_arrays([column], schema=schema) for column in columns]
+    parts = [pa.RecordBatch.from_arrays([as_arrow(each)], schema=schema) for each in found]
     engine.register_stream(name, schema, lambda: parts)
     return exp.In(this=digest.copy(), query=exp.Subquery(this=sql.select([sql.column("hash")], sql.table(name))))
 

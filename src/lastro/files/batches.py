@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
+from lastro.engines.arrays import as_arrow
 from lastro.files.layout import Lines
 from lastro.messages import Message
 
@@ -24,7 +25,7 @@ def sound_rows(
     schema: pa.Schema, cells: Sequence[pa.Array], lines: Lines, flags: Sequence[pa.Array] = ()
 ) -> pa.RecordBatch:
     nothing = pa.nulls(len(lines), pa.string())
-    return pa.RecordBatch.from_arrays([*cells, pa.array(lines), nothing, nothing, *flags], schema=schema)
+    return pa.RecordBatch.from_arrays([*cells, as_arrow(lines), nothing, nothing, *flags], schema=schema)
 
 
 def faulty_rows(schema: pa.Schema, rows: Sequence[tuple[int, Message, str]]) -> pa.RecordBatch:

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lastro.engines.arrays import as_arrow
 from lastro.files import limits
 from lastro.files.encoding import Encoding
 
@@ -80,7 +81,7 @@ def as_lines(data: bytes, offsets: NDArray[np.int64]) -> pa.Array:
 
 
 def joined(lines: pa.Array, keep: Mask) -> pa.Buffer:
-    kept = lines.filter(keep)
+    kept = lines.filter(as_arrow(keep))
     return kept.buffers()[2][: int(np.frombuffer(kept.buffers()[1], np.int64)[len(kept)])]
 
 

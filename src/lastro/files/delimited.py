@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lastro.engines.arrays import as_arrow
 from lastro.files import blocks, limits
 from lastro.files.batches import LineSet, faulty_rows, in_line_order, schema_of, set_aside, sound_rows, wanted
 from lastro.files.content import Content
@@ -189,7 +190,7 @@ class DelimitedTable:
                 piece.records.append((line, record))
                 piece.continued -= record.lines - 1
             left_out |= overflows
-        piece.batches.append(batch.filter(~left_out) if left_out.any() else batch)
+        piece.batches.append(batch.filter(as_arrow(~left_out)) if left_out.any() else batch)
 
     def _add_records(self, piece: _Piece) -> None:
         width = len(self.headers)

@@ -5,10 +5,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from lastro.engines.arrays import as_arrow
 from lastro.pipeline import names
 from lastro.pipeline.program import Program
 from lastro.pipeline.reasons import Standing
@@ -34,7 +34,7 @@ def write_part(
         for batch in sources.batches(read, span.rows):
             wins, standings = ~_among(batch[names.ROW].to_numpy(), lost), batch[names.STANDING].to_numpy()
             for sink, worst in sinks:
-                sink.add(batch, pa.array(wins & (standings <= worst)))
+                sink.add(batch, as_arrow(wins & (standings <= worst)))
             done += len(batch)
             yield done / max(span.size, 1)
 
@@ -51,7 +51,7 @@ def rewrite(source: Path, kept: Mask, target: Path, *, is_index: bool) -> Job:
     sources, done = Sources([source]), 0
     with Sink(target, sources, {name: name for name in sources.schema.names}, is_index=is_index) as sink:
         for batch in sources.batches(sources.schema.names):
-            sink.add(batch, pa.array(kept[done : done + len(batch)]))
+            sink.add(batch, as_arrow(kept[done : done + len(batch)]))
             done += len(batch)
             yield done / len(kept)
 

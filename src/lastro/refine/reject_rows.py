@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from lastro.engines.arrays import as_arrow
 from lastro.files.layout import Lines
 from lastro.files.row_groups import in_groups
 from lastro.lake import raw, rejects
@@ -97,10 +98,9 @@ def _by_header(text: pa.RecordBatch, labels: Sequence[str]) -> pa.Array:
     offsets = np.concatenate([[0], np.cumsum(sizes)])
     row = np.repeat(np.arange(len(text)), sizes)
     column = np.where(is_faulty[row], width, np.arange(len(row)) - offsets[row])
-    cells = pa.concat_arrays([*text.columns[:width], text["raw"]]).take(column * len(text) + row)
-    return pa.MapArray.from_arrays(
-        offsets.astype(np.int32), pa.array([*labels, raw.WHOLE_LINE]).take(column), cells.fill_null("")
-    )
+    cells = pa.concat_arrays([*text.columns[:width], text["raw"]]).take(as_arrow(column * len(text) + row))
+    keys = pa.array([*labels, raw.WHOLE_LINE]).take(as_arrow(column))
+    return pa.MapArray.from_arrays(as_arrow(offsets.astype(np.int32)), keys, cells.fill_null(""))
 
 
 class _Cursor:

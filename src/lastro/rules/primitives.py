@@ -57,7 +57,7 @@ def is_one_of(text: exp.Expr, values: Sequence[str]) -> exp.Expr:
 
 
 def compares_texts(node: exp.In) -> bool:
-    return "texts" in node.meta
+    return bool(node.meta_get("texts"))
 
 
 def rewrite(text: exp.Expr, pattern: str, replacement: str = "") -> exp.Expr:
@@ -96,7 +96,7 @@ class Routine:
 
     @staticmethod
     def called_by(node: exp.Expr) -> Routine | None:
-        routine: Routine | None = node.meta.get("routine") if isinstance(node, exp.Anonymous) else None
+        routine: Routine | None = node.meta_get("routine") if isinstance(node, exp.Anonymous) else None
         return routine
 
     def __call__(self, argument: exp.Expr) -> exp.Expr:

@@ -39,6 +39,11 @@ _LOOKING = ("(?:(?<=W)(?!W)|(?<!W)(?=W))", "(?:(?<=W)(?=W)|(?<!W)(?!W))")
 _CODE = re.compile(r"x([0-9A-Fa-f]{2})|u([0-9A-Fa-f]{4})|[ux]\{([0-9A-Fa-f]{1,6})\}")
 _REPEAT = re.compile(r"(?:[*+?]|\{([0-9]{1,9})(,([0-9]{0,9}))?\})\??")
 _GROUP = re.compile(r"\((\?(?:[:=!]|<[=!]|P?<[A-Za-z_][A-Za-z0-9_]*>))?")
+_ASSERTION = re.compile(r"[$^]|\\[bBAZz]")
+_BACK_REFERENCE = re.compile(r"\\[1-9]")
+_CATEGORY = re.compile(r"[pP](\{[A-Za-z_]+\}|[A-Z])")
+_POSIX_CLASS = re.compile(rf"\[:({'|'.join(_POSIX)}):\]")
+_RANGE_DASH = re.compile(r"-(?=[^\]])")
 _ENDS = {"python": r"\Z", "backtracking": r"\Z", "java": r"\z"}  # their `$` also matches before a final line break
 _IGNORE_CASE = "(?i)"  # not ECMA-262, but common in contracts and clear in meaning
 
@@ -146,14 +151,19 @@ class _Respeller:
     def _ahead(self) -> str:
         return self._pattern[self._at : self._at + 1]
 
-    def _take(self, shape: re.Pattern[str] | str) -> re.Match[str] | None:
-        match = re.compile(shape).match(self._pattern, self._at)
-        self._at = match.end() if match else self._at
+    def _take(self, shape: re.Pattern[str]) -> re.Match[str] | None:
+        if match := shape.match(self._pattern, self._at):
+            self._at = match.end()
         return match
+
+    def _skip(self, mark: str) -> bool:
+        if is_there := self._pattern.startswith(mark, self._at):
+            self._at += len(mark)
+        return is_there
 
     def _alternatives(self) -> str:
         branches = [self._sequence()]
-        while self._take(r"\|"):
+        while self._skip("|"):
             self._choices += 1
             branches.append(self._sequence())
         return "|".join(branches)
@@ -168,7 +178,7 @@ class _Respeller:
         return "".join(terms)
 
     def _assertion(self) -> str:
-        match = self._take(r"[$^]|\\[bBAZz]") if self._ahead() in "$^\\" else None
+        match = self._take(_ASSERTION)
         if match is None:
             return ""
         if match[0] in (r"\b", r"\B"):
@@ -187,17 +197,17 @@ class _Respeller:
             inside = self._alternatives()
             self._close_group()
             return f"({group[1]}{inside})" if looks or group[1] == "?:" else f"({inside})"
-        if self._flavor == "backtracking" and (earlier := self._take(r"\\[1-9]")):
+        if self._flavor == "backtracking" and (earlier := self._take(_BACK_REFERENCE)):
             return f"(?:{earlier[0]})"
-        if self._take(r"\["):
+        if self._skip("["):
             return self._character_class()
-        if self._take(r"\."):
+        if self._skip("."):
             return f"[^{self._spell(_LINE_ENDS)}]"
         member = self._member()
-        return self._character(member) if isinstance(member, int) else f"[{member}]"
+        return _character(member, self._flavor) if isinstance(member, int) else f"[{member}]"
 
     def _close_group(self) -> None:
-        if not self._take(r"\)"):
+        if not self._skip(")"):
             raise _broken(Message("regex.unclosed", mark="("))
 
     def _repeated(self, atom: str, varying_groups: int) -> str:
@@ -224,9 +234,9 @@ class _Respeller:
         return exact + f"(?:{atom}{{0,{limit}}})" * (spare // limit) + f"(?:{atom}{{0,{spare % limit}}})"
 
     def _character_class(self) -> str:
-        negated = bool(self._take(r"\^"))
+        negated = self._skip("^")
         members = []
-        while not self._take(r"\]"):
+        while not self._skip("]"):
             if not self._ahead():
                 raise _broken(Message("regex.unclosed", mark="["))
             members.append(self._class_member())
@@ -235,17 +245,17 @@ class _Respeller:
         return f"[{'^' * negated}{''.join(members)}]"
 
     def _class_member(self) -> str:
-        if self._ahead() == "[" and (posix := self._take(rf"\[:({'|'.join(_POSIX)}):\]")):
+        if posix := self._take(_POSIX_CLASS):
             return _Respeller(f"[{_POSIX[posix[1]]}]", self._flavor).whole()[1:-1]
         began = self._at
-        low = 8 if self._take(r"\\b") else self._member()
+        low = 8 if self._skip(r"\b") else self._member()
         if isinstance(low, str):
             return low
-        if not self._take(r"-(?=[^\]])"):
-            return self._character(low)
+        if not self._take(_RANGE_DASH):
+            return _character(low, self._flavor)
         high = self._member()
         if isinstance(high, str):
-            return self._character(low) + self._character(ord("-")) + high
+            return _character(low, self._flavor) + _character(ord("-"), self._flavor) + high
         if high < low:
             raise _broken(Message("regex.backwards", span=self._pattern[began : self._at]))
         return self._spell(((low, high),))
@@ -258,7 +268,7 @@ class _Respeller:
             return ord(character)
         if code := self._take(_CODE):
             return min(int(code[1] or code[2] or code[3], 16), _LAST_CHARACTER)
-        if category := self._take(r"[pP](\{[A-Za-z_]+\}|[A-Z])"):
+        if category := self._take(_CATEGORY):
             if self._flavor == "java":
                 return f"\\{category[0][0]}{{Is{category[1].strip('{}')}}}"
             return "\\" + category[0] if self._flavor == "re2" else self._spell(_category(category[0]))
@@ -275,12 +285,18 @@ class _Respeller:
         return ord(letter)
 
     def _spell(self, ranges: Ranges) -> str:
-        return "".join("-".join(self._character(code) for code in dict.fromkeys(span)) for span in ranges)
+        return _spelled(ranges, self._flavor)
 
-    def _character(self, code: int) -> str:
-        character = chr(code)
-        if character in r"\^$.|?*+()[]{}-" or (character == "&" and self._flavor == "java"):  # `&&` intersects
-            return "\\" + character
-        if character.isprintable():
-            return character
-        return f"\\x{{{code:X}}}" if self._flavor in ("re2", "java") else f"\\U{code:08X}"
+
+@lru_cache(maxsize=256)
+def _spelled(ranges: Ranges, flavor: Flavor) -> str:
+    return "".join("-".join(_character(code, flavor) for code in dict.fromkeys(span)) for span in ranges)
+
+
+def _character(code: int, flavor: Flavor) -> str:
+    character = chr(code)
+    if character in r"\^$.|?*+()[]{}-" or (character == "&" and flavor == "java"):  # `&&` intersects
+        return "\\" + character
+    if character.isprintable():
+        return character
+    return f"\\x{{{code:X}}}" if flavor in ("re2", "java") else f"\\U{code:08X}"
