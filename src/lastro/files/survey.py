@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -19,15 +20,14 @@ from lastro.rules.parsing.date_patterns import java_pattern
 from lastro.rules.primitives import is_shaped, matches
 
 # What one value says about its column. "For" is a decimal comma, or the day first.
-_NOTHING, _AMBIGUOUS, _FOR, _AGAINST, _MONTH, _BLANK = range(6)
+_NOTHING, _AMBIGUOUS, _FOR, _AGAINST, _MONTH, _BLANK, _UNUSUAL = range(7)
 
 
 class AmbiguousError(LastroError):
     """Nothing in the file or the pipeline says how a value is to be read."""
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(NamedTuple):
     values: int = 0
     ambiguous: int = 0
     for_it: int = 0
@@ -57,21 +57,31 @@ def is_doubtful(field: Field, text: exp.Expr) -> exp.Expr:
     return sql.any_of([dates.is_ambiguous(text), dates.is_month(text)])
 
 
-def survey(engine: DuckDB, rows: exp.Query, written: Sequence[tuple[Field, exp.Expr]]) -> dict[str, Tally]:
-    """One scan. `written` pairs each field with its text, which is null where a person did not write it.
+def survey(
+    engine: DuckDB, rows: exp.Query, written: Sequence[tuple[Field, exp.Expr]], *, are_few: bool = False
+) -> dict[str, Tally]:
+    """`written` pairs each field with its text, which is null where a person did not write it.
 
-    The cells are stacked in one column, since compiling the patterns for each of hundreds would take seconds.
+    The long patterns cost more to compile than a few rows do to scan, so those are first tried with the usual ones.
     """
-    line, at, text, says = map(sql.column, (names.LINE, "at", "text", "says"))
     ordered = sorted(written, key=lambda pair: not pair[0].type.is_number)
-    fields = [field for field, _ in ordered]
-    stacks = {at: list(map(sql.literal, range(len(fields)))), text: [cell.copy() for _, cell in ordered]}
+    found = engine.fetch(_counting(rows, ordered, only_usual=are_few))
+    if any(unusual for _, unusual, *_ in found):
+        found = engine.fetch(_counting(rows, ordered, only_usual=False))
+    return {ordered[position][0].name: Tally(*counts) for position, _, *counts in found}
+
+
+def _counting(rows: exp.Query, numbers_first: Sequence[tuple[Field, exp.Expr]], *, only_usual: bool) -> exp.Query:
+    """The cells are stacked in one column, since compiling the patterns for each of hundreds would take seconds."""
+    line, at, text, says = map(sql.column, (names.LINE, "at", "text", "says"))
+    stacks = {at: list(map(sql.literal, range(len(numbers_first)))), text: [cell.copy() for _, cell in numbers_first]}
     cells = [sql.named(exp.Explode(this=exp.Array(expressions=stack)), to.name) for to, stack in stacks.items()]
-    is_number = at < sum(field.type.is_number for field in fields)
-    said = sql.case([(is_number, _what_it_says(text, is_number=True))], _what_it_says(text, is_number=False))
-    stacked = sql.select([exp.Star(), sql.named(said, says.name)], sql.select([line, *cells], rows))
-    found = engine.fetch(sql.select([at.copy(), *_counts(says, text, line)], stacked).group_by(at))
-    return {fields[position].name: Tally(*counts) for position, *counts in found}
+    is_number = at < sum(field.type.is_number for field, _ in numbers_first)
+    of_number, of_date = (_what_it_says(text, is_number=each, only_usual=only_usual) for each in (True, False))
+    said = sql.named(sql.case([(is_number, of_number)], of_date), says.name)
+    stacked = sql.select([exp.Star(), said], sql.select([line, *cells], rows))
+    counts = [at.copy(), sql.count_if(says.eq(_UNUSUAL)), *_counts(says, text, line)]
+    return sql.select(counts, stacked).group_by(at, copy=False)
 
 
 def tallying(written: Sequence[tuple[Field, exp.Expr]]) -> tuple[list[exp.Expr], list[exp.Expr]]:
@@ -104,25 +114,39 @@ def tallies(fields: Sequence[Field], row: Row) -> dict[str, Tally]:
     return {field.name: Tally(*row[size * at : size * (at + 1)]) for at, field in enumerate(fields)}
 
 
-def _what_it_says(text: exp.Expr, *, is_number: bool) -> exp.Expr:
+def _what_it_says(text: exp.Expr, *, is_number: bool, only_usual: bool = False) -> exp.Expr:
+    tests = [(sql.is_null(text), _BLANK), *_usual(text, is_number=is_number)]
+    if not only_usual:
+        tests += [*_unusual(text, is_number=is_number), (is_null_marker(text), _BLANK)]
+    otherwise = _UNUSUAL if only_usual else _NOTHING
+    return sql.case([(test, sql.literal(kind)) for test, kind in tests], sql.literal(otherwise))
+
+
+def _usual(text: exp.Expr, *, is_number: bool) -> list[tuple[exp.Expr, int]]:
+    """These spare most values the long way."""
     if is_number:
-        usual = [  # spares most values the long way
+        return [
             (is_shaped(text, "-?[0-9]+"), _NOTHING),
             (is_shaped(text, "-?[1-9][0-9]{0,2}[.,][0-9]{3}"), _AMBIGUOUS),
             (is_shaped(text, r"-?(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+),[0-9]+"), _FOR),
             (is_shaped(text, r"-?(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+)\.[0-9]+"), _AGAINST),
         ]
-        rest = [(numbers.is_ambiguous(text), _AMBIGUOUS)]
-        rest += [(numbers.needs_mark(text, ","), _FOR), (numbers.needs_mark(text, "."), _AGAINST)]
-    else:
-        usual = [
-            (matches(text, "^[0-9]{4}-[0-9]{2}-[0-9]{2}"), _NOTHING),
-            (dates.needs_order(text, day_first=True), _FOR),
-            (dates.needs_order(text, day_first=False), _AGAINST),
+    return [
+        (matches(text, "^[0-9]{4}[-/.][0-9]{2}[-/.][0-9]{2}"), _NOTHING),
+        (dates.needs_order(text, day_first=True), _FOR),
+        (dates.needs_order(text, day_first=False), _AGAINST),
+        (dates.is_ambiguous(text), _AMBIGUOUS),
+    ]
+
+
+def _unusual(text: exp.Expr, *, is_number: bool) -> list[tuple[exp.Expr, int]]:
+    if is_number:
+        return [
+            (numbers.is_ambiguous(text), _AMBIGUOUS),
+            (numbers.needs_mark(text, ","), _FOR),
+            (numbers.needs_mark(text, "."), _AGAINST),
         ]
-        rest = [(dates.is_ambiguous(text), _AMBIGUOUS), (dates.is_month(text), _MONTH)]
-    tests = [(sql.is_null(text), _BLANK), *usual, *rest, (is_null_marker(text), _BLANK)]
-    return sql.case([(test, sql.literal(kind)) for test, kind in tests], sql.literal(_NOTHING))
+    return [(dates.is_month(text), _MONTH)]
 
 
 def settle(

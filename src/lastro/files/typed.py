@@ -96,7 +96,7 @@ class TypedTable:
         head = [] if whole else self._head
         if not whole:
             self._engine.register_stream("sample", self._cells.schema, lambda: head[:1])
-            tallies = survey.survey(self._engine, chained([self._cleaned("sample")]), written)
+            tallies = survey.survey(self._engine, chained([self._cleaned("sample")]), written, are_few=not head[1:])
             if head[1:] and not any(tally.is_open for tally in tallies.values()):
                 return
         if whole or head[1:]:
