@@ -108,3 +108,9 @@ def test_alias_expansion_is_limited():
 def test_a_missing_file_is_named():
     with pytest.raises(LastroError, match=r"no file absent\.yaml"):
         load_document(Path("absent.yaml"))
+
+
+@pytest.mark.parametrize("accent", ["", "é"])
+def test_a_control_character_is_refused_and_a_tab_or_a_hard_space_is_not(accent):
+    assert refusal(f"a: '{accent}\x07'\r\n")[0] == "yaml.syntax"
+    assert parsed(f"a: '{accent}\t\xa0'\r\n").entries()["a"].value == f"{accent}\t\xa0"

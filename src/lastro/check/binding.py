@@ -1,7 +1,8 @@
 """Lays a contract's table over its data: which stored column is which, and how the rules are to read it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -19,8 +20,7 @@ from lastro.rules.parsing import is_null_marker, parse, parse_native, stays_text
 from lastro.rules.primitives import Primitive, call
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """How one column is read."""
 
     column: Column

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -147,8 +147,7 @@ def _shown(dataset: Dataset, rule: RowRule | KeyRule, key: Sequence[str]) -> lis
     return [sql.named(column, f"s{at}") for at, column in enumerate(columns)]
 
 
-@dataclass(frozen=True)
-class FailingRow:
+class FailingRow(NamedTuple):
     file: str | None
     line: int | None
     broken: list[RowRule | KeyRule]

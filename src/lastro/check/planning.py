@@ -1,8 +1,9 @@
 """Decides, for every promise of a contract, how it will be checked or why it cannot be."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import sqlglot
 from sqlglot import exp
@@ -31,8 +32,7 @@ from lastro.rules.model import AgeRule, ForeignKeyRule, KeyRule, QueryRule, RowR
 _FOR_ANY_TYPE = ("present", "type", "undeclared", "required", "nullValues", "sql", "text", "custom")
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     table: Table
     rules: list[Rule]
     left_out: int = 0

@@ -1,8 +1,8 @@
 """Foreign keys: where one leads, and the row rule that looks its values up there."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 from sqlglot import exp
@@ -19,8 +19,7 @@ from lastro.rules.constraints import InapplicableError
 from lastro.rules.model import ForeignKeyRule
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     contract: Contract
     table: Table
     columns: tuple[Column, ...]

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from lastro.messages import LastroError, Message, did_you_mean
 from lastro.rules.model import Rule
@@ -11,8 +12,7 @@ _FACETS = ("table", "column", "tag", "kind", "id")
 _UNFORESEEN_KINDS = ("undeclared", "shape", "type", "present")  # the data decides whether there are any
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     """Words of one facet add up, and facets narrow one another. A bare word may be of any facet."""
 
     terms: tuple[tuple[str, str], ...] = ()

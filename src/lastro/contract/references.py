@@ -1,9 +1,8 @@
 """Finds the column that a foreign key refers to, in the same contract or in another file."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from lastro.contract.linked_files import local_file
 from lastro.contract.loading import load_contract
@@ -13,8 +12,7 @@ from lastro.messages import LastroError, Message, did_you_mean
 E = TypeVar("E", bound=Element)
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     contract: Contract
     table: Table
     path: tuple[Column, ...]  # from a column of the table down to the field

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.reader import Reader
 
 from lastro.contract.document import Node, Scalar
 from lastro.messages import LastroError, Location, Message, os_error
@@ -38,8 +39,10 @@ def load_document(path: Path) -> Node:
 def parse_document(data: bytes, path: str) -> Node:
     if len(data) > MAX_BYTES:
         raise LastroError(Message("yaml.too_large", limit=MAX_BYTES), Location(path))
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Reader = _Reader
     try:
-        return _Composer(YAML(typ="safe", pure=True).parse(decode(data, path)), path).document()
+        return _Composer(yaml.parse(decode(data, path)), path).document()
     except MarkedYAMLError as error:
         raise _syntax_error(error, path) from None
     except (YAMLError, AssertionError, ValueError) as error:  # the scanner raises these for directives and escapes
@@ -74,6 +77,13 @@ def _resolve(text: str) -> Scalar:
     if _INTEGER.fullmatch(text):
         return int(text)
     return Decimal(text) if _FRACTION.fullmatch(text) else text
+
+
+class _Reader(Reader):
+    def check_printable(self, data: str) -> None:
+        """YAML allows all that Python prints. The pattern for the rest is slow to compile."""
+        if not data.replace("\n", "").replace("\r", "").isprintable():
+            super().check_printable(data)
 
 
 class _Composer:

@@ -1,7 +1,7 @@
 """Text in blocks of whole lines. LF, CRLF and a lone CR each end a line."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -26,8 +26,7 @@ class LineTooLongError(Exception):
     """The line after the last block is beyond the limit."""
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     data: bytes  # ends with a line end
     share: float  # of the file, read so far
     is_last: bool

@@ -5,9 +5,8 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal, TypeAlias, cast
+from typing import IO, Literal, NamedTuple, TypeAlias, cast
 
 from lastro.files import limits
 from lastro.messages import LastroError, Location, Message, os_error
@@ -19,8 +18,7 @@ _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _DAMAGE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 
 
-@dataclass(frozen=True)
-class Content:
+class Content(NamedTuple):
     path: Path
     name: str  # what messages call the file
     packing: Packing | None = None

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lastro.files.content import Content
 from lastro.messages import Message
@@ -30,8 +30,7 @@ def _mark_bad_bytes(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("lastro-mark", _mark_bad_bytes)
 
 
-@dataclass(frozen=True)
-class Encoding:
+class Encoding(NamedTuple):
     name: str
     assumed: bool = False  # cp1252 reads almost any bytes, so when nobody declared it, a line of UTF-8 is refused
 

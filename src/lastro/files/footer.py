@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 from lastro.files.edges import Body, Row, key_of, kind_of
 from lastro.rules.parsing import Mark, numbers
@@ -27,8 +27,7 @@ _OF = ("de", "da", "do", "das", "dos", "no", "na", "em", "a", "of", "for")
 _AMOUNTS = ("number", "year", "empty")
 
 
-@dataclass(frozen=True)
-class _Above:
+class _Above(NamedTuple):
     """The rows above one that may be their total."""
 
     rows: Sequence[Row]

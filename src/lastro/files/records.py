@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lastro.files import limits
 from lastro.files.blocks import count_lines
@@ -18,8 +18,7 @@ class UnfinishedRecordError(Exception):
     """A quote is open at the end of the block, and the next block may close it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(NamedTuple):
     text: bytes  # without its last line end
     end: int  # where the next record starts
     lines: int

@@ -5,8 +5,8 @@ import os
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from lastro.messages import LastroError, Location, Message, os_error
 
@@ -14,8 +14,7 @@ _CHUNK = 4 << 20
 _COARSEST_CLOCK_NS = 2 * 10**9  # of a file system
 
 
-@dataclass(frozen=True)
-class Copy:
+class Copy(NamedTuple):
     path: Path
     sha256: str
     size: int

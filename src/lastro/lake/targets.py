@@ -1,6 +1,6 @@
 """Which Silver table a pipeline publishes."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lastro.lake import silver
 from lastro.lake.folders import Lake, folder_name
@@ -9,8 +9,7 @@ from lastro.messages import LastroError, Location, Message
 from lastro.pipeline.spec import Pipeline
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     table: str
     source: str
     current: Publication | None

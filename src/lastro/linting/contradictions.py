@@ -1,10 +1,9 @@
 """What a contract says against itself."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from math import ceil, floor
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from lastro.contract.document import Node
 from lastro.contract.model import Column, Contract, Element, Metric, Quality, Server, ServiceLevel, Table, Values
@@ -24,8 +23,7 @@ _FAMILIES = {"integer": "number", "decimal": "number", "double": "number", "map"
 )
 
 
-@dataclass(frozen=True)
-class _Bound:
+class _Bound(NamedTuple):
     name: str
     node: Node
     value: Any  # a number, a date or a time

@@ -1,8 +1,8 @@
 """Keeps decimal arithmetic exact. DuckDB's `/` gives a double, so a quotient is carried as two integers instead."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -17,8 +17,7 @@ _NARROW_PRECISION = 18  # DuckDB does not widen a product past this by itself
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE)
 
 
-@dataclass(frozen=True)
-class _Ratio:
+class _Ratio(NamedTuple):
     """top / bottom / 10**shift"""
 
     top: exp.Expr

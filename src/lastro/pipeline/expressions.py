@@ -1,6 +1,7 @@
 """Reads the SQL expressions of a pipeline, and points each name in them at its column."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import sqlglot
 from sqlglot import exp
@@ -29,8 +30,7 @@ _CLOCKS = {
 _ACROSS_ROWS = (exp.AggFunc, exp.Window, exp.Query, exp.Columns, exp.Star, exp.Explode, exp.Unnest)
 
 
-@dataclass(frozen=True)
-class Expression:
+class Expression(NamedTuple):
     tree: exp.Expr
     text: str
     location: Location

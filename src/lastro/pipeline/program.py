@@ -1,9 +1,9 @@
 """The stages after parsing, as SQL: join, derive, rules, drops. The result has one row for each Bronze row."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from sqlglot import exp
 
@@ -26,8 +26,7 @@ from lastro.rules.parsing import stays_text
 _META_TYPES = {names.LINE: INTEGER, names.LOAD: INTEGER, names.FILE: STRING, names.INGESTED_AT: TIMESTAMP}
 
 
-@dataclass(frozen=True)
-class Lookup:
+class Lookup(NamedTuple):
     """A table in the engine, with at most one row for each value of its `names.key` columns."""
 
     name: str

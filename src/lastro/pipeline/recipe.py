@@ -1,9 +1,9 @@
 """A pipeline with its names resolved: what is read from a file, what is computed, and in which order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from lastro.contract.document import Node
 from lastro.contract.model import Column
@@ -20,8 +20,7 @@ from lastro.rules.values import zone_of
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Derivation:
+class Derivation(NamedTuple):
     target: Field  # its type, and how a text result is parsed
     expression: Expression
 

@@ -1,6 +1,6 @@
 """The pipeline's `sql`: a query over raw text that gives at most one row per Bronze row."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -14,8 +14,7 @@ BRONZE = "bronze"
 _NOT_ROW_BY_ROW = ("group", "having", "distinct", "limit", "offset", "qualify", "sample", "laterals", "joins")
 
 
-@dataclass(frozen=True)
-class RowSql:
+class RowSql(NamedTuple):
     query: exp.Query  # it reads `names.LINE` and its kin from `bronze`, and gives the line back
     columns: tuple[str, ...]  # those that it asks of a file by name
     location: Location

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from lastro.contract.document import Node
 from lastro.contract.model import Contract, Table
@@ -27,8 +27,7 @@ class FileSettings:
     sheet: str | int | None = None  # a name, or a position from 1
 
 
-@dataclass(frozen=True)
-class Locale:
+class Locale(NamedTuple):
     decimal_mark: Mark
     day_first: bool
 
@@ -56,14 +55,12 @@ class ColumnSteps:
     derive: Node | None = None
 
 
-@dataclass(frozen=True)
-class Join:
+class Join(NamedTuple):
     source: Node  # `silver.NAME`, or else a file or, on a server, a table
     match: Mapping[str, Node]  # from a column here to one there
 
 
-@dataclass(frozen=True)
-class Dedupe:
+class Dedupe(NamedTuple):
     location: Location
     key: tuple[Node, ...]
     order_by: tuple[Node, ...] = ()

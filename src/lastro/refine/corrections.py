@@ -1,8 +1,7 @@
 """A load's rows with people's corrections laid over them. Bronze itself is never changed."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,8 +17,7 @@ from lastro.pipeline.headers import normalised
 _GLUE = "\x1f"
 
 
-@dataclass(frozen=True)
-class Fix:
+class Fix(NamedTuple):
     old: Mapping[str, str]  # the whole raw row
     new: Mapping[str, str]  # the cells that differ
     native: Sequence[str]  # those of them that a workbook held as a number or a date

@@ -1,8 +1,8 @@
 """Compares a load's columns with those that the pipeline reads, and with the previous load's."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from lastro.contract.model import Column
 from lastro.messages import Location, Message
@@ -14,8 +14,7 @@ from lastro.refine.staging import OpenLoad
 _ALIKE = 0.7
 
 
-@dataclass(frozen=True)
-class Absent:
+class Absent(NamedTuple):
     """Something that the pipeline reads and the file lacks."""
 
     names: tuple[str, ...]
@@ -25,8 +24,7 @@ class Absent:
     is_key: bool = False
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(NamedTuple):
     """The columns of a load or of a table, as the pipeline finds them."""
 
     headers: Sequence[str]

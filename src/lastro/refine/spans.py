@@ -1,8 +1,8 @@
 """Cuts the staged rows into runs that are written one at a time, so that no step holds them all."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -11,8 +11,7 @@ from lastro.refine.staging import Stage
 from lastro.rules import sql
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     rows: range  # of `ROW`, most values of which no row has
     loads: list[int]
     size: int  # how many rows there are

@@ -1,8 +1,8 @@
 """The rows of a run's loads, parsed and judged, and what they add up to."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -26,8 +26,7 @@ from lastro.rules import sql
 _SAMPLE_TEXTS = 500
 
 
-@dataclass(frozen=True)
-class OpenLoad:
+class OpenLoad(NamedTuple):
     load: Load
     corrected: CorrectedTable
     queried: QueriedTable | None

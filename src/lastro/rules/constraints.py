@@ -1,10 +1,10 @@
 """Turns each constraint of a column into the condition that a bad value meets."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -22,8 +22,7 @@ _SHOWN_VALUES = 10
 _NANOSECOND_YEARS = range(1678, 2262)
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(NamedTuple):
     """What a constraint is about."""
 
     value: exp.Expr
@@ -36,8 +35,7 @@ class Subject:
         return call(Primitive.JSON_FIELD, self.value, sql.literal(name)) if self.node else sql.field(self.value, name)
 
 
-@dataclass(frozen=True)
-class Violation:
+class Violation(NamedTuple):
     condition: exp.Expr
     demand: Message
 

@@ -5,10 +5,9 @@ Engines disagree on `\\d`, `\\s`, `.`, `$` and more, so each is written out as t
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from lastro.messages import LastroError, Message
 
@@ -48,8 +47,7 @@ _ENDS = {"python": r"\Z", "backtracking": r"\Z", "java": r"\z"}  # their `$` als
 _IGNORE_CASE = "(?i)"  # not ECMA-262, but common in contracts and clear in meaning
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(NamedTuple):
     """The text must, or must not, hold a match of the pattern."""
 
     pattern: str

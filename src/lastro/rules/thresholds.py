@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from lastro.contract.document import Node
 from lastro.contract.model import Values
@@ -36,8 +36,7 @@ _WORDS: dict[str, Callable[..., Message]] = {
 Verdict = Literal["met", "missed", "on_an_end"]
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     operator: str
     limits: tuple[Decimal, ...]
 

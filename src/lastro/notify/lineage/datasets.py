@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from lastro.contract.model import Column
 from lastro.results.check import Check, Status
@@ -11,8 +11,7 @@ from lastro.results.check import Check, Status
 Use: TypeAlias = Literal["IDENTITY", "TRANSFORMATION", "JOIN", "FILTER", "GROUP_BY", "SORT"]
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(NamedTuple):
     """A dataset's name by OpenLineage's conventions."""
 
     namespace: str

@@ -1,8 +1,8 @@
 """Date and time spellings as regular expressions: Java's DateTimeFormatter patterns, and those that need none."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from lastro.messages import LastroError, Message
 from lastro.rules.regex import escape
@@ -20,8 +20,7 @@ _OFFSET = "z|utc|gmt|[+-](?:0[0-9]|1[0-8])(?::?[0-5][0-9])?"
 _HALF = r"([ap])\.?m\.?"
 
 
-@dataclass(frozen=True)
-class DatePattern:
+class DatePattern(NamedTuple):
     """Matches trimmed, lower-case text. Its groups capture `parts`, in order."""
 
     regex: str
