@@ -4,13 +4,17 @@ import random
 import threading
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from support.projects import Project, column, counts
 
 from lastro.files.row_groups import in_groups
+from lastro.pipeline import names
 from lastro.refine.jobs import run_jobs
+from lastro.refine.reject_rows import _lines_by_load
 
 
 @pytest.mark.parametrize("value", ["a&1=b", "100%", "%41+ =", "&", "=", "ação 🙂", "a\0b", "a\nb"])
@@ -76,6 +80,42 @@ def test_groups_keep_every_row_in_order(seed):
     groups = list(in_groups((rows[start:end] for start, end in pairwise(cuts)), most))
     assert pa.concat_batches(groups) == rows
     assert {len(group) for group in groups[:-1]} <= {most}
+
+
+@pytest.mark.parametrize("settings", ["", "source: {null_values: [a, b, c, d, e, f, g]}"])
+def test_rows_keep_their_order_on_many_cores(settings, monkeypatch):
+    """A boolean's words and the null values are long lists, of which DuckDB would make a join."""
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setattr("lastro.files.row_groups._CELLS", 1)
+    project = Project([column("id", "integer"), column("on", "string" if settings else "boolean")], settings)
+    ids = [at if at % 1000 else "x" for at in range(150_000)]
+    assert counts(project.load("id,on\n" + "".join(f"{at},sim\n" for at in ids))) == (150_000, 149_850, 150, 0, 0)
+    assert project.values("id") == [at for at in ids if at != "x"]
+
+
+def test_a_winner_is_displaced_from_a_part_that_is_out_of_order():
+    """As earlier versions could write them."""
+    project = Project([column("id"), column("v")], "dedupe: {key: id}")
+    project.load("id,v\n1,a\n2,b\n3,c\n4,d\n")
+    for path in (*project.lake.glob("silver/t/*.parquet"), *project.lake.rglob("winners/*.parquet")):
+        rows = pq.read_table(path)
+        pq.write_table(rows.take([2, 3, 0, 1]), path)
+    assert counts(project.load("id,v\n1,e\n")) == (5, 4, 0, 1, 0)
+    assert project.values("v") == ["c", "d", "b", "e"]
+
+
+def test_listing_the_rejected_lines_does_not_hold_their_reasons():
+    held = []
+
+    def batches():
+        for at in range(20):
+            held.append(pa.total_allocated_bytes())
+            batch = pa.record_batch({names.ROW: [at], "reasons": ["x" * 10**6]})
+            yield pa.ipc.read_record_batch(batch.serialize(), batch.schema)
+
+    [(_, lines)] = _lines_by_load(SimpleNamespace(rows=20, batches=batches))
+    assert lines.tolist() == list(range(20))
+    assert held[-1] - held[0] < 5 * 10**6
 
 
 def endless(begun, closed):

@@ -43,7 +43,7 @@ def kept_in(index: Path, displaced: Rows) -> tuple[Mask, Mask]:
     """Of the part, and of its index, which lists the same rows in order with the dropped winners between them."""
     with pq.ParquetFile(index) as file:
         winners = file.read([names.ROW, names.STANDING], use_threads=False)
-    stays = ~_among(winners[names.ROW].to_numpy(), displaced)
+    stays = np.isin(winners[names.ROW].to_numpy(), displaced, invert=True)  # an older lake's index may be unsorted
     return stays[winners[names.STANDING].to_numpy() == Standing.VALID], stays
 
 

@@ -63,7 +63,8 @@ def write_rejects(stage: Stage, verdicts: Verdicts, journal: Journal, path: Path
 
 def _lines_by_load(verdicts: Verdicts) -> Iterator[tuple[int, Lines]]:
     """A load with very many comes in portions, and is read from its start for each."""
-    waiting = _Cursor(batch.select([names.ROW]) for batch in verdicts.batches())
+    # Copied, or each would keep all of its batch in memory.
+    waiting = _Cursor(pa.concat_batches([batch.select([names.ROW])]) for batch in verdicts.batches())
     for start in range(0, verdicts.rows, _LINES_AT_ONCE):
         loads, lines = np.divmod(
             waiting.take(min(verdicts.rows - start, _LINES_AT_ONCE))[0].to_numpy(), names.LINES_PER_LOAD
