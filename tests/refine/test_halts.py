@@ -103,6 +103,20 @@ def test_a_table_wide_rule_is_judged_on_the_silver_to_be(table):
     assert len(list(project.lake.glob("silver/t/*.parquet"))) == 1
 
 
+@pytest.mark.parametrize(
+    ("text", "forceable"), [("id;n\na;-1\n", True), ("id;n\na;1\na;2\n", False), ("id;n\na;1.299\n", False)]
+)
+def test_force_is_advised_only_where_it_would_help(text, forceable):
+    project = Project([column("id", primaryKey=True), column("n", "number", minimum=0)])
+    write("data.csv", text)
+    for _ in ("halted", "still held"):
+        summary = cli("run", project.path, "data.csv").out
+        assert ("--force" in summary, "runs discard" in summary) == (forceable, True)
+    assert [load["forceable"] for load in pending()] == [forceable]
+    forced = cli("runs", "retry", "--force")
+    assert (forced.code, "--force" in forced.out) == (0 if forceable else 1, False)
+
+
 def test_a_dedupe_on_another_key_does_not_excuse_the_unique_rule():
     project = Project([ID, column("n", "integer", unique=True)], "dedupe: {key: id}")
     assert "t.n.unique" in project.load(rows(2), code=1)["message"]

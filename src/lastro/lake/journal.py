@@ -63,6 +63,7 @@ class Held:
     run: str
     cause: str
     inputs: str  # it is tried again once these differ
+    forceable: bool = True
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,8 @@ class Ledger:
         for number, state in self.states().items():
             path = self.journal.load(number).path
             if state == "held":
-                found.append(HeldLoad(self.table, number, path, holds[number].run, holds[number].cause))
+                hold = holds[number]
+                found.append(HeldLoad(self.table, number, path, hold.run, hold.cause, forceable=hold.forceable))
             elif state == "rolled back":
                 cause = str(Message("lake.rolled_back"))
                 found.append(HeldLoad(self.table, number, path, self.withheld.run, cause, rolled_back=True))

@@ -29,6 +29,7 @@ class Admission:
         self._recipe = stage.program.recipe
         self.accepted: list[Load] = []
         self.halts: dict[int, Message] = {}
+        self.unforceable: list[Message] = []
         self.set_aside = Counts()  # the rows of the loads that were judged and then held
         self.set_aside_rules: list[RuleCount] = []
 
@@ -57,6 +58,7 @@ class Admission:
             cause = self._stage_unless_halted(self._stage.open(load))
         except AmbiguousError as error:
             self.halts[load.number] = located(error)
+            self.unforceable.append(self.halts[load.number])
         except LastroError as error:
             if error.location and error.location.path == load.path and load.run == self._session.run:
                 # It stays in Bronze, but the next run must not stumble on it again.

@@ -13,6 +13,7 @@ class Conclusion:
         self._build = build
         self._details: dict[str, Any] = {}
         self.halts: dict[int, Message] = {}  # the cause, by load
+        self.unforceable: list[Message] = []  # the causes that `--force` does not override
         self.refusal: Message | None = None  # why Silver as a whole was not published
         self.errors: list[str] = []  # files that could not be read
 
@@ -23,7 +24,10 @@ class Conclusion:
         """Also holds the loads that halted."""
         build, session, ledger = self._build, self._build.session, self._build.ledger
         session.journal.add(
-            *(Held(number, ledger.table, session.run, str(why), build.inputs) for number, why in self.halts.items())
+            *(
+                Held(number, ledger.table, session.run, str(why), build.inputs, why not in self.unforceable)
+                for number, why in self.halts.items()
+            )
         )
         held = ledger.held()
         for load in held:

@@ -85,14 +85,18 @@ class Publisher:
         try:
             contest, rows = build.settle(base)
         except AmbiguousError as error:  # in an earlier load, under today's pipeline
-            return located(error)
+            return self._unforceable(located(error))
         self._note_rows(contest, new)
         shrunk = guards.silver_halt(self._pipeline, current.rows.silver, rows.silver) if current else None
         if shrunk and not self._force:
             return shrunk
         draft = build.write(contest, rows, base)
         failures = build.failures(draft)
-        return Message("sentences", each=failures) if failures else _Attempt(contest, rows, draft)
+        return self._unforceable(Message("sentences", each=failures)) if failures else _Attempt(contest, rows, draft)
+
+    def _unforceable(self, cause: Message) -> Message:
+        self._conclusion.unforceable.append(cause)
+        return cause
 
     def _doubled_by_mode(self) -> Message | None:
         """Loads that superseded one another would all be active again."""

@@ -102,6 +102,7 @@ def _execute(build: Build, request: Request) -> RunResult:
     for load in candidates:
         admission.judge(load)
     conclusion.halts |= admission.halts
+    conclusion.unforceable += admission.unforceable
     conclusion.note(not_run=build.not_run, files=tuple(load.path for load in candidates))
     if not (admission.accepted or stale):
         conclusion.note(load=admission.set_aside, rules=tuple(admission.set_aside_rules))

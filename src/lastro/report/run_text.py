@@ -117,8 +117,11 @@ def _notes(result: RunResult) -> list[str]:
 
 def _next_steps(result: RunResult) -> list[str]:
     steps = []
-    if (halted := [load.load for load in result.held if not load.rolled_back]) and not result.dry_run:
-        steps.append(Message("summary.held", loads=halted))
+    halted = [load for load in result.held if not (load.rolled_back or result.dry_run)]
+    if loads := [load.load for load in halted if load.forceable]:
+        steps.append(Message("summary.held", loads=loads))
+    if loads := [load.load for load in halted if not load.forceable]:
+        steps.append(Message("summary.held_unforceable", loads=loads))
     if result.status == "halted" and result.silver and not result.published:
         steps.append(Message("summary.silver_kept", path=result.silver))
     elif result.silver and result.server and not result.dry_run:

@@ -65,6 +65,7 @@ class HeldLoad:
     run: str
     cause: str
     rolled_back: bool = False
+    forceable: bool = True  # `--force` overrides neither an ambiguous value nor a table-wide rule
 
 
 @dataclass(frozen=True)

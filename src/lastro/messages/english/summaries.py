@@ -29,6 +29,10 @@ WORDING = {
         "Held in Bronze: load {loads}. Change the pipeline or the contract and run again. Or `lastro runs retry "
         "--force` takes it as it is, with its rejects to fix, and `lastro runs discard` gives it up."
     ),
+    "summary.held_unforceable": (
+        "Held in Bronze: load {loads}. Change the pipeline or the contract and run again. Or `lastro runs discard` "
+        "gives it up."
+    ),
     "summary.silver_at": "Silver is the Delta table {path}",
     "summary.silver_kept": "Silver is as it was, in {path}",
     "summary.see_rejects": "For each rejected row: lastro rejects list {table}",

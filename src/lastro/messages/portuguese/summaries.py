@@ -33,6 +33,10 @@ WORDING = {
         "retry --force` para aceitá-la como está, com as rejeitadas a corrigir, ou `lastro runs discard` para "
         "descartá-la."
     ),
+    "summary.held_unforceable": (
+        "Retida na Bronze: carga {loads}. Altere o pipeline ou o contrato e execute de novo. Ou use `lastro runs "
+        "discard` para descartá-la."
+    ),
     "summary.silver_at": "A Silver é a tabela Delta {path}",
     "summary.silver_kept": "A Silver continua como estava, em {path}",
     "summary.see_rejects": "Para ver cada linha rejeitada: lastro rejects list {table}",
