@@ -99,7 +99,8 @@ def width(setting: Setting) -> Iterator[Section]:
 
 def start(setting: Setting) -> Iterator[Section]:
     contract, pipeline, rows = (EXAMPLE / f"vendas.{ending}" for ending in ("odcs.yaml", "pipeline.yaml", "csv"))
-    renamed = setting.data / "renamed.odcs.yaml"
+    renamed = setting.data / "example" / "renamed.odcs.yaml"  # by itself, since `diff` reads the contracts around it
+    renamed.parent.mkdir(exist_ok=True)
     renamed.write_text(contract.read_text("utf-8").replace("name: categoria", "name: grupo"), "utf-8")
     cases = {
         "`test`": Case(
