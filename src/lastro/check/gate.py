@@ -10,7 +10,7 @@ from lastro.check.dataset import Dataset
 from lastro.check.judging import judge
 from lastro.check.measuring import measure
 from lastro.contract.model import Column, Table
-from lastro.contract.types import DataType, column_type
+from lastro.contract.types import column_type
 from lastro.engines.base import Engine
 from lastro.engines.duckdb import DuckDB
 from lastro.engines.duckdb_sql import read_parquet
@@ -56,9 +56,4 @@ def silver_rows(table: Table, stored: exp.Expr) -> exp.Select:
 
 def _value(column: Column) -> exp.Expr:
     value, data_type = sql.column(column.stored_name), column_type(column)
-    return sql.cast(value, data_type) if _holds_a_time(data_type) else value
-
-
-def _holds_a_time(data_type: DataType) -> bool:
-    inner = [data_type.item, data_type.key, *(field for _, field in data_type.fields)]
-    return data_type.kind == "time" or any(_holds_a_time(each) for each in inner if each)
+    return sql.cast(value, data_type) if any(each.kind == "time" for each in data_type.walk()) else value

@@ -80,7 +80,7 @@ def _save(engine: DuckDB, rows: exp.Select, path: Path) -> None:
     if path.suffix == ".csv":
         writing.write_csv(engine, rows, path, decimal_comma=current_language() != "en")
     else:
-        writing.require_room(engine.fetch(sql.select([exp.Count(this=exp.Star())], rows))[0][0])
+        writing.require_room(engine.fetch(sql.select([sql.count_rows()], rows))[0][0])
         writing.write_workbook(engine, rows, path, path.stem)
 
 

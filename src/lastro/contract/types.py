@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
@@ -52,6 +53,12 @@ class DataType:
         """The least and the greatest value."""
         span = 1 << (self.bits or 64)
         return (0, span - 1) if self.unsigned else (-span // 2, span // 2 - 1)
+
+    def walk(self) -> Iterator[DataType]:
+        """This type, and each one inside it."""
+        yield self
+        for inner in filter(None, (self.item, self.key, *(field for _, field in self.fields))):
+            yield from inner.walk()
 
     def compares_with(self, other: DataType) -> bool:
         """Without a cast: numbers of any two kinds do."""

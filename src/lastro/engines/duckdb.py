@@ -88,7 +88,10 @@ class DuckDB:
 
     def set_zone(self, zone: str | None) -> None:
         """So that `ts::date` is the day on that zone's clocks."""
-        setting = exp.EQ(this=exp.var("TimeZone"), expression=sql.literal(zone or "UTC"))
+        self.configure("TimeZone", zone or "UTC")
+
+    def configure(self, name: str, value: str) -> None:
+        setting = exp.EQ(this=exp.var(name), expression=sql.literal(value))
         self.execute(exp.Set(expressions=[exp.SetItem(this=setting)]))
 
     def execute(self, statement: exp.Expr, *parameters: object) -> None:

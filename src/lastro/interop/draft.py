@@ -52,7 +52,7 @@ def add_promises(columns: Sequence[DraftColumn], engine: Engine, rows: exp.Query
             )
     for column in keys:
         measures[column.name, "distinct"] = exp.Count(this=exp.Distinct(expressions=[column.text.copy()]))
-    [(total, *numbers)] = engine.fetch(sql.select([exp.Count(this=exp.Star()), *measures.values()], rows))
+    [(total, *numbers)] = engine.fetch(sql.select([sql.count_rows(), *measures.values()], rows))
     found = dict(zip(measures, map(int, numbers), strict=True))
 
     first_key = next((column for column in columns if hints.suggests(column.name, hints.KEY)), None)

@@ -34,9 +34,7 @@ def stored_type(working: DataType) -> DataType:
 
 def survives_parquet(data_type: DataType) -> bool:
     """DuckDB writes a 128-bit integer as a double, and cuts an interval to milliseconds."""
-    inner = [data_type.item, data_type.key, *(field for _, field in data_type.fields)]
-    is_changed = data_type.kind in ("other", "time") or data_type.bits == 128
-    return not is_changed and all(survives_parquet(each) for each in inner if each)
+    return not any(each.kind in ("other", "time") or each.bits == 128 for each in data_type.walk())
 
 
 def _with_leaves(data_type: DataType, leaf: Callable[[DataType], DataType]) -> DataType:

@@ -122,11 +122,8 @@ class Draft:
 
         Adds the jobs that write their parts again, and gives the new name of each.
         """
-        contest, redone = self._contest, {}
-        displaced, rows = (
-            contest.losers([ROW, WINNER], contest.is_displaced()),
-            contest.lost_rows(contest.is_displaced()),
-        )
+        contest, is_displaced, redone = self._contest, self._contest.is_displaced(), {}
+        displaced, rows = contest.losers([ROW, WINNER], is_displaced), contest.lost_rows(is_displaced)
         self.rejects = [self._rejudged(part, displaced) for part in self.rejects]
         for part in self.parts:
             masks = kept_in(self._find(_WINNERS, part.name), rows)

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from lastro.engines.arrays import as_arrow
+from lastro.files.blocks import Mask
 from lastro.pipeline import names
 from lastro.pipeline.program import Program
 from lastro.pipeline.reasons import Standing
@@ -18,7 +19,6 @@ from lastro.refine.sifting import Sink, Sources
 from lastro.refine.spans import Span
 
 Rows = NDArray[np.int64]  # values of `names.ROW`, sorted
-Mask = NDArray[np.bool_]
 
 
 def write_part(

@@ -25,20 +25,20 @@ def spans(stage: Stage, most: int) -> list[Span]:
     extents, total = sorted(stage.extents.items()), stage.counts(stage.standings).bronze
     if not total:
         return []
-    cuts = [extents[0][1].start, *(_cuts(stage, most) if total > most else ()), extents[-1][1].stop]
+    starts = _starts(stage, most) if total > most else [extents[0][1].start]
     return [
         Span(
             range(start, stop),
             [load for load, rows in extents if rows.start < stop and rows.stop > start],
             min(most, total - at * most),
         )
-        for at, (start, stop) in enumerate(pairwise(cuts))
+        for at, (start, stop) in enumerate(pairwise([*starts, extents[-1][1].stop]))
     ]
 
 
-def _cuts(stage: Stage, most: int) -> Iterator[int]:
-    """The row that starts each span but the first."""
-    until_next = most
+def _starts(stage: Stage, most: int) -> Iterator[int]:
+    """The first row of each span."""
+    seen = 0
     for batch in stage.engine.stream(stage.rows([ROW])):
-        yield from batch.column(0).to_numpy()[until_next::most].tolist()
-        until_next = until_next - len(batch) if until_next >= len(batch) else (until_next - len(batch)) % most
+        yield from batch.column(0).to_numpy()[-seen % most :: most].tolist()
+        seen += len(batch)

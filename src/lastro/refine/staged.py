@@ -38,9 +38,9 @@ class InFiles:
     def add(self, load: int, rows: exp.Query, group_rows: int) -> None:
         """The rows keep their order, which all that reads them relies on."""
         # DuckDB would make a join of a long `IN` list, and after a join each core writes as soon as it is ready.
-        self._disable_optimizers("in_clause")
+        self._engine.configure("disabled_optimizers", "in_clause")
         self._engine.write_parquet(rows, self._file(load), group_rows=group_rows, is_scratch=True)
-        self._disable_optimizers("")
+        self._engine.configure("disabled_optimizers", "")
 
     def remove(self, load: int) -> None:
         self._file(load).unlink()
@@ -53,10 +53,6 @@ class InFiles:
 
     def _file(self, load: int) -> Path:
         return self._folder / f"staged-{load}.parquet"
-
-    def _disable_optimizers(self, listed: str) -> None:
-        setting = exp.EQ(this=exp.var("disabled_optimizers"), expression=sql.literal(listed))
-        self._engine.execute(exp.Set(expressions=[exp.SetItem(this=setting)]))
 
 
 class InTable:

@@ -15,7 +15,7 @@ from lastro.refine.staged import ROW, stands
 from lastro.refine.staging import Stage
 from lastro.rules import sql
 
-DUPLICATE = 0  # the other reasons count from 1
+_DUPLICATE = 0  # the other reasons count from 1
 _BATCH_ROWS = 4096
 
 
@@ -72,7 +72,7 @@ def _judged(stage: Stage, span: Span, is_loser: exp.Expr) -> exp.Select:
 
 
 def _as_duplicate() -> list[exp.Expr]:
-    reason = sql.template("[{'reason': :position, 'value': :key}]", position=DUPLICATE, key=KEY_TEXT)
+    reason = sql.template("[{'reason': :position, 'value': :key}]", position=_DUPLICATE, key=KEY_TEXT)
     return _columns(sql.literal("duplicate"), reason, WINNER)
 
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlglot import exp
 
-from lastro.contract.types import DataType
+from lastro.contract.types import NAIVE
 from lastro.interop.exporters._checks import shapes
 from lastro.interop.exporters.dbt.warehouse import ROWS, Stored
 from lastro.rules import sql
@@ -95,7 +95,7 @@ def too_old(stored: Stored, rule: AgeRule) -> exp.Select:
     shape, limit = ":moment < CURRENT_TIMESTAMP - :limit", rule.limit
     if held.kind == "date":  # its age is in whole days, so it is too old from a midnight on
         shape, limit = ":moment <= CURRENT_TIMESTAMP - :limit", timedelta(days=limit.days + 1)
-        moment = sql.cast(moment, DataType("timestamp", zoned=False))
+        moment = sql.cast(moment, NAIVE)
     if not held.zoned:
         moment = instant(moment, rule.zone)
     minutes, seconds = divmod(int(limit.total_seconds()), 60)

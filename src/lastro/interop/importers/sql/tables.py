@@ -188,7 +188,7 @@ class TableReader:
             return self._inexact(part.sql(self._database.dialect), check.location)
         for node, column in zip(list(part.find_all(exp.Column)), filter(None, columns), strict=True):
             node.replace(sql.column(column.name))
-        query = sql.select([exp.Count(this=exp.Star())], exp.Table(this=exp.var("{object}")), sql.negated(part))
+        query = sql.select([sql.count_rows()], exp.Table(this=exp.var("{object}")), sql.negated(part))
         rule = _never(Query(query.sql(self._database.dialect)), check.location)
         self._quality.append(replace(rule, description=part.sql(self._database.dialect)))
         return None
